@@ -1,0 +1,62 @@
+"""Numbers as people type them."""
+
+import math
+import numbers
+import re
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from lecturelib._limits import Limit
+
+Number = Fraction | float
+Seed = int | np.random.Generator | np.random.BitGenerator | np.random.SeedSequence | Any
+
+EXPONENT = Limit(4_000, "digits")
+
+
+def number(value: Any, name: str) -> Number:
+    """A float for a float, and a Fraction for anything exact, such as 1, "2/9" or "0.25"."""
+    if isinstance(value, Fraction):
+        return value
+    if isinstance(value, numbers.Integral | np.bool_):
+        return Fraction(int(value))
+    if isinstance(value, numbers.Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, str | Decimal):
+        return _written(str(value), name)
+    if not isinstance(value, numbers.Real):
+        raise TypeError(f'{name} is {value!r}. Give a real number, such as 0.25 or "1/4".')
+    if not math.isfinite(value):
+        raise ValueError(f"{name} is {value}. Give a finite number.")
+    return float(value)
+
+
+def _written(text: str, name: str) -> Fraction:
+    plain = re.sub(r"\s*/\s*", "/", text).replace("−", "-")
+    if exponent := re.search(r"[eE][-+]?([\d_]*\d)\s*$", plain):
+        EXPONENT.check(float(exponent[1].replace("_", "")), f"{name}, {text!r},", "Rescale it.")
+    try:
+        return Fraction(plain)
+    except (ValueError, ZeroDivisionError):
+        raise ValueError(
+            f'{name} is {text!r}, which is not a number. Write it like "1/4" or "0.25".'
+        ) from None
+
+
+def whole_number(value: Any, name: str, least: int = 0) -> int:
+    """An int, also when it is typed as 1e6."""
+    exact = number(value, name)
+    if exact != int(exact) or exact < least:
+        raise ValueError(f"{name} is {value}. Give a whole number, {least} or more.")
+    return int(exact)
+
+
+def tolerance(eps: Any) -> Fraction:
+    """An eps between 0 and 1, where 0.01 means 1/100 and not the nearest float."""
+    value = number(eps, "eps")
+    if not 0 < value < 1:
+        raise ValueError(f"eps is {eps}. Give a number strictly between 0 and 1, such as 0.25.")
+    return Fraction(repr(value)) if isinstance(value, float) else value

@@ -1,0 +1,25 @@
+"""Size limits, checked before the work starts."""
+
+import math
+from typing import NamedTuple
+
+
+class Limit(NamedTuple):
+    """The largest size that a method takes on, and what that size counts."""
+
+    most: int
+    unit: str
+
+    def check(self, size: float, work: str, remedy: str) -> None:
+        """Refuse `work` if its size is past the limit, and point to what does work."""
+        if size > self.most:
+            raise ValueError(
+                f"{work} needs {_amount(size)} {self.unit}, past the limit of {self.most:,}. "
+                f"{remedy}"
+            )
+
+
+def _amount(size: float) -> str:
+    if size == math.inf:
+        return "too many"
+    return f"{math.ceil(size):,}" if size < 10**15 else f"about 10^{math.log10(size):.0f}"
