@@ -1,0 +1,407 @@
+"""The public face of the recoloring chain: it checks arguments, and other modules do the work."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from fractions import Fraction
+from itertools import product
+from typing import TYPE_CHECKING, Any, Literal
+
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+
+from lecturelib._arguments import Number, Seed, tolerance, whole_number
+from lecturelib.coloring import _coupling, _estimating, _listing, _mixing, _perfect, _running
+from lecturelib.coloring._rule import Coloring, ColoringLike, Rule
+
+if TYPE_CHECKING:
+    from lecturelib.finite import MarkovChain
+
+
+class ColoringChain:
+    r"""The chain on the proper $q$-colorings of a graph.
+
+    A step draws a vertex $v$ and a color $c$ uniformly, and gives $v$ the color $c$ unless a
+    neighbor has it. The uniform law on the proper colorings is stationary.
+
+    A coloring is a tuple of colors $0, \dots, q-1$ in the order of `vertices`. A list, an array or
+    a dict from vertex to color is accepted too. Below, $n$ is the number of vertices and $\Delta$
+    the largest degree. Each method with `rng` takes a seed or a NumPy generator there, and shows
+    a bar if `progress` is true.
+
+    Args:
+        graph: Any NetworkX graph, which is copied. The directions, weights and repeats of its
+            edges are ignored, since they do not change which colorings are proper.
+        q: The number of colors.
+
+    Raises:
+        TypeError: If `graph` is not a NetworkX graph.
+        ValueError: If it has a loop or no vertices, or if `q` is not a positive whole number.
+
+    Examples:
+        >>> import networkx as nx
+        >>> chain = ColoringChain(nx.cycle_graph(4), q=9)
+        >>> chain
+        ColoringChain(4 vertices, 4 edges, Δ = 2, q = 9)
+        >>> chain.count(), chain.mixing_time()
+        (4104, 11)
+    """
+
+    __slots__ = ("_rule",)
+
+    def __init__(self, graph: nx.Graph[Any], q: int) -> None:
+        self._rule = Rule(graph, q)
+
+    def __repr__(self) -> str:
+        n, edges = self._rule.n, len(self._rule.adjacent) // 2
+        return (
+            f"ColoringChain({n:,} {'vertex' if n == 1 else 'vertices'}, "
+            f"{edges:,} {'edge' if edges == 1 else 'edges'}, Δ = {self.max_degree}, q = {self.q})"
+        )
+
+    @property
+    def vertices(self) -> tuple[Hashable, ...]:
+        """The vertices, in the graph's own order, which every coloring follows.
+
+        Examples:
+            >>> ColoringChain(nx.path_graph("bac"), 3).vertices
+            ('b', 'a', 'c')
+        """
+        return self._rule.vertices
+
+    @property
+    def q(self) -> int:
+        """The number of colors.
+
+        Examples:
+            >>> ColoringChain(nx.path_graph(3), 5).q
+            5
+        """
+        return self._rule.q
+
+    @property
+    def max_degree(self) -> int:
+        r"""The largest number $\Delta$ of neighbors that a vertex has.
+
+        Examples:
+            >>> ColoringChain(nx.petersen_graph(), 5).max_degree
+            3
+        """
+        return self._rule.max_degree
+
+    def greedy(self) -> Coloring:
+        r"""Give each vertex in turn the least color that no earlier neighbor has.
+
+        Raises:
+            ValueError: If the colors run out, which cannot happen when $q > \Delta$.
+
+        Examples:
+            >>> ColoringChain(nx.cycle_graph(5), 3).greedy()
+            (0, 1, 0, 1, 2)
+        """
+        return self._rule.greedy()
+
+    def is_proper(self, x: ColoringLike) -> bool:
+        """Whether every edge joins two different colors.
+
+        Raises:
+            ValueError: If `x` does not give each vertex one of the $q$ colors.
+
+        Examples:
+            >>> chain = ColoringChain(nx.path_graph("abc"), 3)
+            >>> chain.is_proper((0, 1, 0)), chain.is_proper({"a": 0, "b": 2, "c": 2})
+            (True, False)
+        """
+        return self._rule.clash(self._rule.coloring(x)) is None
+
+    def step(self, x: ColoringLike, v: Hashable, c: int) -> Coloring:
+        """The coloring after the move $(v, c)$, which is `x` if a neighbor of `v` has color `c`.
+
+        The same rule applies when `x` is not proper.
+
+        Raises:
+            ValueError: If `x` is not a coloring, `v` not a vertex or `c` not a color.
+
+        Examples:
+            >>> chain = ColoringChain(nx.path_graph("abc"), 3)
+            >>> chain.step((0, 1, 0), "a", 2), chain.step((0, 1, 0), "a", 1)
+            ((2, 1, 0), (0, 1, 0))
+        """
+        rule = self._rule
+        return rule.step(rule.coloring(x), rule.position(v), rule.color(c, v))
+
+    def run(
+        self,
+        steps: int,
+        start: ColoringLike | None = None,
+        *,
+        rng: Seed = None,
+        progress: bool = False,
+    ) -> Coloring:
+        """The coloring after `steps` random moves from `start`, by default the greedy coloring.
+
+        A move that is blocked counts as a step.
+
+        Raises:
+            ValueError: If `start` is not proper, or `steps` is past the limit.
+
+        Examples:
+            >>> chain = ColoringChain(nx.grid_2d_graph(20, 20), 6)
+            >>> chain.is_proper(chain.run(100_000, rng=0))
+            True
+        """
+        steps, x = whole_number(steps, "steps"), self._start(start)
+        return _running.run(self._rule, steps, x, np.random.default_rng(rng), progress)
+
+    def simulate(
+        self,
+        steps: int,
+        start: ColoringLike | None = None,
+        *,
+        rng: Seed = None,
+        progress: bool = False,
+    ) -> NDArray[np.int64]:
+        r"""Every coloring on the way, as the rows of a $(\text{steps} + 1) \times n$ array.
+
+        With the same seed and start, row $t$ is what `run` gives for $t$ steps.
+
+        Raises:
+            ValueError: If `start` is not proper, or the array would be too large.
+
+        Examples:
+            >>> path = ColoringChain(nx.path_graph(3), 4).simulate(100, (3, 1, 3), rng=0)
+            >>> path.shape, path[0]
+            ((101, 3), array([3, 1, 3]))
+        """
+        steps, x = whole_number(steps, "steps"), self._start(start)
+        return _running.simulate(self._rule, steps, x, np.random.default_rng(rng), progress)
+
+    def sample(
+        self, eps: Number | str = 0.01, *, rng: Seed = None, progress: bool = False
+    ) -> Coloring:
+        r"""A coloring whose law is proved to be within `eps` of uniform, in total variation.
+
+        It runs `mixing_bound(eps, proof="path")` steps from the greedy coloring.
+
+        Raises:
+            ValueError: If $q \le 2\Delta$, where that bound does not hold.
+
+        Examples:
+            >>> chain = ColoringChain(nx.petersen_graph(), 7)
+            >>> chain.is_proper(chain.sample(rng=0))
+            True
+        """
+        self._rule.require_colors(
+            2 * self.max_degree + 1,
+            "q > 2Δ",
+            "A sample with a proved error",
+            "With fewer, .run(steps) still runs the chain, but promises nothing.",
+        )
+        return self.run(self.mixing_bound(eps, proof="path"), rng=rng, progress=progress)
+
+    def colorings(self) -> list[Coloring]:
+        """All the proper colorings, in lexicographic order.
+
+        Raises:
+            ValueError: If there are too many to list.
+
+        Examples:
+            >>> ColoringChain(nx.path_graph(3), 2).colorings()
+            [(0, 1, 0), (1, 0, 1)]
+        """
+        return list(map(tuple, _listing.colorings(self._rule).tolist()))
+
+    def count(self) -> int:
+        """The exact number of proper colorings.
+
+        It does not list them, so it also reaches long, thin graphs, such as cycles and ladders.
+
+        Raises:
+            ValueError: If the graph is too large. `estimate_count` goes further.
+
+        Examples:
+            >>> ColoringChain(nx.petersen_graph(), 7).count()
+            27767880
+            >>> ColoringChain(nx.cycle_graph(100), 3).count() == 2**100 + 2
+            True
+        """
+        return _listing.count(self._rule)
+
+    def markov_chain(self) -> MarkovChain:
+        """The exact `MarkovChain` whose states are `colorings()`.
+
+        Raises:
+            ValueError: If there is no proper coloring, or there are too many.
+
+        Examples:
+            >>> chain = ColoringChain(nx.path_graph(2), 3).markov_chain()
+            >>> len(chain), chain[(0, 1), (2, 1)]
+            (6, Fraction(1, 6))
+        """
+        from lecturelib.finite import MarkovChain
+
+        return MarkovChain(_mixing.StateSpace(self._rule).transitions())
+
+    def tv_distances(self, steps: int, start: ColoringLike | None = None) -> NDArray[np.float64]:
+        r"""The total variation distance to the uniform law at $t = 0, \dots, \text{steps}$.
+
+        It is from `start`, or by default from the start that is worst at each time. If the chain
+        is reducible, the distance does not tend to 0.
+
+        Raises:
+            ValueError: If `start` is not proper, or the colorings are none or too many.
+
+        Examples:
+            >>> ColoringChain(nx.path_graph(2), 3).tv_distances(2).round(4)
+            array([0.8333, 0.5   , 0.4444])
+        """
+        steps = whole_number(steps, "steps")
+        x = None if start is None else self._rule.proper(start)
+        return _mixing.tv_distances(_mixing.StateSpace(self._rule), steps, x)
+
+    def mixing_time(self, eps: Number | str = 0.25) -> int | float:
+        """The least $t$ at which the law from every start is within `eps` of uniform.
+
+        It is `math.inf` if the chain is reducible. Starts that differ by a renaming of the colors
+        or a symmetry of the graph mix alike, so one of each kind is followed.
+
+        Raises:
+            ValueError: If the colorings are none or too many.
+
+        Examples:
+            >>> triangle = nx.complete_graph(3)
+            >>> [ColoringChain(triangle, q).mixing_time() for q in (3, 4, 5)]
+            [inf, 16, 11]
+        """
+        bound = tolerance(eps)
+        return _mixing.mixing_time(_mixing.StateSpace(self._rule), bound)
+
+    def mixing_bound(
+        self, eps: Number | str = 0.25, *, proof: Literal["basic", "refined", "path"]
+    ) -> int:
+        r"""A proved upper bound on the mixing time, for a graph of any size.
+
+        | `proof` | Hypothesis | Bound |
+        |---|---|---|
+        | `"basic"` | $q > 4\Delta$ | $\lceil nq \ln(n/\varepsilon) \rceil$ |
+        | `"refined"` | $q > 3\Delta$ | $\lceil \frac{nq}{q-3\Delta} \ln(n/\varepsilon) \rceil$ |
+        | `"path"` | $q > 2\Delta$ | $\lceil \frac{nq}{q-2\Delta} \ln(n/\varepsilon) \rceil$ |
+
+        Raises:
+            ValueError: If the hypothesis fails.
+
+        Examples:
+            >>> chain = ColoringChain(nx.cycle_graph(4), 9)
+            >>> [chain.mixing_bound(proof=proof) for proof in ("basic", "refined", "path")]
+            [100, 34, 20]
+        """
+        return _coupling.mixing_bound(self._rule, tolerance(eps), proof)
+
+    def moves(self, x: ColoringLike, y: ColoringLike) -> dict[tuple[Hashable, int], int]:
+        """What each of the $nq$ moves $(v, c)$, tried in both copies, adds to their distance.
+
+        The distance is Hamming's: the number of vertices where they differ. A good move has the
+        value −1, a bad move 1 and any other 0. The colorings need not be proper.
+
+        Raises:
+            ValueError: If `x` or `y` is not a coloring, or the moves are too many.
+
+        Examples:
+            >>> moves = ColoringChain(nx.path_graph("ab"), 3).moves((0, 1), (0, 2))
+            >>> {move: change for move, change in moves.items() if change}
+            {('a', 1): 1, ('a', 2): 1, ('b', 1): -1, ('b', 2): -1}
+        """
+        grid = _coupling.changes(self._rule, self._rule.coloring(x), self._rule.coloring(y))
+        return dict(zip(product(self.vertices, range(self.q)), grid.ravel().tolist(), strict=True))
+
+    def drift(self, x: ColoringLike, y: ColoringLike, *, swap: bool = False) -> Fraction:
+        """The exact expected change in Hamming distance over one coupled step.
+
+        The colorings need not be proper: path coupling extends the chain to every assignment of
+        colors, by the same rule.
+
+        Args:
+            x: The first copy.
+            y: The second copy.
+            swap: Use the coupling for copies that differ at one vertex $w$ only. At a neighbor
+                of $w$, the second copy's proposal has the two colors of $w$ exchanged.
+
+        Raises:
+            ValueError: If `swap` is true and the distance is not 1, or the moves are too many.
+
+        Examples:
+            >>> chain = ColoringChain(nx.complete_graph(3), 5)
+            >>> chain.drift((0, 1, 2), (0, 1, 3)), chain.drift((0, 1, 2), (0, 1, 3), swap=True)
+            (Fraction(1, 15), Fraction(-1, 15))
+        """
+        grid = _coupling.changes(self._rule, self._rule.coloring(x), self._rule.coloring(y), swap)
+        return Fraction(int(grid.sum()), grid.size)
+
+    def couple(
+        self,
+        x: ColoringLike,
+        y: ColoringLike,
+        steps: int,
+        *,
+        rng: Seed = None,
+        progress: bool = False,
+    ) -> NDArray[np.int64]:
+        r"""The Hamming distance at $t = 0, \dots, \text{steps}$ of two copies that share moves.
+
+        Raises:
+            ValueError: If `x` or `y` is not proper, or `steps` is past the limit.
+
+        Examples:
+            >>> chain = ColoringChain(nx.cycle_graph(4), 9)
+            >>> chain.couple((0, 1, 0, 1), (2, 3, 4, 5), 1000, rng=0)[[0, -1]]
+            array([4, 0])
+        """
+        steps, x, y = whole_number(steps, "steps"), self._rule.proper(x), self._rule.proper(y)
+        return _running.couple(self._rule, x, y, steps, np.random.default_rng(rng), progress)
+
+    def perfect_sample(self, *, rng: Seed = None, progress: bool = False) -> Coloring:
+        r"""An exactly uniform proper coloring, by coupling from the past.
+
+        It uses heat-bath updates and Huber's bounding chain. It never gives up and starts afresh,
+        because discarding slow runs would bias the sample.
+
+        Raises:
+            ValueError: If $q < \Delta + 2$.
+
+        Warns:
+            RuntimeWarning: If $q \le \Delta(\Delta + 2)$, where the wait may be very long.
+
+        Examples:
+            >>> chain = ColoringChain(nx.petersen_graph(), 16)
+            >>> chain.is_proper(chain.perfect_sample(rng=0))
+            True
+        """
+        return _perfect.perfect_sample(self._rule, np.random.default_rng(rng), progress)
+
+    def estimate_count(
+        self, eps: Number | str = 0.1, *, rng: Seed = None, progress: bool = False
+    ) -> _estimating.Estimate:
+        r"""Estimate the number of proper colorings, aiming at a relative standard error of `eps`.
+
+        It adds the edges one at a time, and multiplies the chances that a uniform coloring so far
+        is proper on the next. An edge that closes no cycle has the chance $(q-1)/q$ and needs no
+        sampling, so the count of a forest is exact.
+
+        Returns:
+            An object with a `value`, which is an int, and a `standard_error`, measured from
+                independent runs. That is a float, or an int once the value passes $10^{300}$.
+
+        Raises:
+            ValueError: If $q \le 2\Delta$, or the runs would be too long.
+
+        Examples:
+            >>> estimate = ColoringChain(nx.petersen_graph(), 7).estimate_count(0.05, rng=0)
+            >>> abs(estimate.value - 27_767_880) < 3 * estimate.standard_error
+            True
+        """
+        aim, generator = tolerance(eps), np.random.default_rng(rng)
+        return _estimating.estimate_count(self._rule, aim, generator, progress)
+
+    def _start(self, start: ColoringLike | None) -> Coloring:
+        return self.greedy() if start is None else self._rule.proper(start)

@@ -1,0 +1,109 @@
+"""Graph files in the format of the DIMACS coloring benchmark."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+
+import networkx as nx
+
+from lecturelib._limits import Limit
+
+VERTICES = Limit(1_000_000, "vertices")
+EDGES = Limit(10_000_000, "edges")
+
+_HEADER = re.compile(r"p\s+(?:edges?|col|band)\s+(\d{1,99})\s+(\d{1,99})", re.IGNORECASE)
+_EDGE = re.compile(r"e\s+(\d{1,99})\s+(\d{1,99})(?:\s+[-+]?\d*\.?\d+)?", re.IGNORECASE)
+# Comments, and the weights and positions of vertices, have no bearing on a coloring.
+_SKIPPED = re.compile(r"c.*|n\s+\d+\s+\S+|[dvx]\s.*|", re.IGNORECASE)
+
+
+def read_dimacs(path: str | PathLike[str]) -> nx.Graph[int]:
+    r"""Read a graph from a DIMACS coloring file, such as `myciel3.col`.
+
+    The file has a header `p edge N M`, for N vertices and M edges, and then a line `e U V` for
+    each edge. The header may say `col`, `edges` or `band` for `edge`. A line that starts with `c`
+    is a comment. Weights are ignored, and an edge that is listed twice counts once.
+
+    Args:
+        path: The file, in UTF-8 or ASCII.
+
+    Returns:
+        A graph on the vertices 1..N, isolated ones included.
+
+    Raises:
+        ValueError: If a line is malformed or names a vertex outside 1..N, or if the header is
+            missing or past the size limit. The message gives the line's number.
+
+    Warns:
+        UserWarning: If a loop is dropped, since no coloring is proper on it, or if M is neither
+            the number of edge lines nor the number of edges, as when a file is cut short.
+
+    Examples:
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = pathlib.Path(folder, "exams.col")
+        ...     _ = path.write_text("c three exams\np edge 3 1\ne 1 2\n")
+        ...     graph = read_dimacs(path)
+        >>> list(graph.nodes), list(graph.edges)
+        ([1, 2, 3], [(1, 2)])
+    """
+    # Old files have comments in other encodings. Anywhere else, a bad byte fails its line.
+    with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
+        lines = _lines(file, path)
+        n, claimed = _header(lines, path)
+        graph: nx.Graph[int] = nx.empty_graph(range(1, n + 1))
+        listed = 0
+        for listed, (where, line) in enumerate(lines, start=1):
+            EDGES.check(listed, where, "Read a smaller graph.")
+            graph.add_edge(*_edge(where, line, n))
+    if claimed not in (listed, graph.number_of_edges()):
+        warnings.warn(
+            f"The header of {path} says {claimed} edges, but the file lists {listed}. "
+            "Check that it is complete.",
+            stacklevel=2,
+        )
+    if loops := list(nx.selfloop_edges(graph)):
+        graph.remove_edges_from(loops)
+        others = f" and at {len(loops) - 1} more" if len(loops) > 1 else ""
+        warnings.warn(
+            f"Dropped the loop at vertex {loops[0][0]}{others} in {path}: "
+            "a graph with a loop has no proper coloring.",
+            stacklevel=2,
+        )
+    return graph
+
+
+def _lines(file: Iterable[str], path: object) -> Iterator[tuple[str, str]]:
+    """The lines that matter, each after the words that say where it is."""
+    for number, line in enumerate(map(str.strip, file), start=1):
+        if not _SKIPPED.fullmatch(line):
+            yield f"{path}, line {number}", line
+
+
+def _header(lines: Iterator[tuple[str, str]], path: object) -> tuple[int, int]:
+    for where, line in lines:
+        if not (header := _HEADER.fullmatch(line)):
+            raise ValueError(
+                f'{where}: expected the header "p edge VERTICES EDGES", but found {line[:60]!r}.'
+            )
+        n, edges = map(int, header.groups())
+        VERTICES.check(n, f"{where}: the header", "Correct it, or read a smaller graph.")
+        EDGES.check(edges, f"{where}: the header", "Correct it, or read a smaller graph.")
+        return n, edges
+    raise ValueError(f'{path} has no header. Add the line "p edge VERTICES EDGES".')
+
+
+def _edge(where: str, line: str, n: int) -> tuple[int, int]:
+    if not (edge := _EDGE.fullmatch(line)):
+        raise ValueError(f'{where}: expected an edge such as "e 1 2", but found {line[:60]!r}.')
+    v, w = map(int, edge.groups())
+    for vertex in (v, w):
+        if not 1 <= vertex <= n:
+            raise ValueError(
+                f"{where}: there is no vertex {vertex}. The header numbers them from 1 to {n}."
+            )
+    return v, w
