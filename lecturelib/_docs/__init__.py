@@ -1,0 +1,1 @@
+"""What the site's build needs. Nothing else in the package imports it."""

@@ -1,0 +1,60 @@
+"""Results kept between builds, for as long as the package and its libraries stay the same."""
+
+import functools
+import hashlib
+import importlib
+import sys
+from collections.abc import Callable
+from importlib.metadata import distributions
+from pathlib import Path
+from typing import TypeVar, cast
+
+import diskcache
+
+PACKAGE = Path(__file__).parent.parent
+Result = TypeVar("Result")
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def source_digest() -> str:
+    """A hash of the package's source as it is now on disk."""
+    paths = sorted(path for path in PACKAGE.rglob("*.py") if path.is_file())
+    return digest([(path.relative_to(PACKAGE).as_posix(), path.read_bytes()) for path in paths])
+
+
+_source_at_start = _source_in_memory = source_digest()
+
+
+@functools.cache
+def _process_digest() -> str:
+    """What a running process cannot reload: Python, the libraries and the build's own code."""
+    versions = sorted(str((library.name, library.version)) for library in distributions())
+    return digest(sys.version, versions, _source_at_start)
+
+
+@functools.cache
+def _store(folder: Path) -> diskcache.Cache:
+    # Each write is one SQLite transaction, so an interrupted build leaves the store whole.
+    return diskcache.Cache(folder, size_limit=200_000_000)
+
+
+def cached(folder: Path, key: object, compute: Callable[[], Result]) -> Result:
+    """The stored result, or else that of `compute`, which is stored unless it raises."""
+    name = digest(_process_digest(), source_digest(), key)
+    if (result := _store(folder).get(name)) is None:
+        result = _store(folder)[name] = compute()
+    return cast(Result, result)
+
+
+def load_current_package() -> None:
+    """After an edit under `mkdocs serve`, make the next import read the package anew."""
+    global _source_in_memory
+    if (source := source_digest()) != _source_in_memory:
+        _source_in_memory = source
+        importlib.invalidate_caches()
+        for module in list(sys.modules):
+            if module.split(".")[0] == "lecturelib" and not module.startswith("lecturelib._docs"):
+                del sys.modules[module]

@@ -1,0 +1,163 @@
+"""A page as a Jupyter notebook and as a Python script."""
+
+import posixpath
+import re
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+from urllib.parse import urljoin
+
+from markdown.extensions.toc import slugify
+
+from lecturelib._docs.blocks import FENCE, PYTHON, Block, python_blocks
+from lecturelib._docs.running import outputs
+
+SECTIONS = ("lecture/", "further/", "applications/")
+BOX = re.compile(
+    r"^/// (?P<kind>\w+)(?: \| (?P<title>.*))?\n(?P<options>(?: {4}\w+:.*\n)*)"
+    r"(?P<body>(?:.*\n)*?)///$",
+    re.MULTILINE,
+)
+HEADING = re.compile(r"^(#+) (.*?)(?: *\{ *#([\w-]+) *\})?$", re.MULTILINE)
+LINK = re.compile(r"\[([^\[\]]*)\]\(([\w./-]*\.md)(#[\w.-]+)?\)")
+FOLDED = ("hint", "solution")
+
+
+class Source(NamedTuple):
+    """A page, and what its exports need to know of the site. `site_url` may be empty."""
+
+    path: str
+    markdown: str
+    site_url: str
+    wheel: str
+
+    @property
+    def wheel_location(self) -> str:
+        return f"{self.site_url}downloads/{self.wheel}" if self.site_url else f"./{self.wheel}"
+
+    @property
+    def install_note(self) -> str:
+        if self.site_url:
+            return f"If the course has changed since, {self.site_url} has the new address."
+        return f"First save {self.wheel}, from the course's home page, in this folder."
+
+
+class Piece(NamedTuple):
+    """Prose or a block, with the kind of the box that it stands in."""
+
+    content: str | Block
+    box: str = ""
+
+
+def notebook(source: Source, cache: Path) -> str:
+    """The page's prose and code as cells, after one that installs the package."""
+    import nbformat
+    from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+    cells = [new_code_cell(f"# {source.install_note}\n%pip install -q {source.wheel_location}")]
+    for content, box in _pieces(source.markdown):
+        if isinstance(content, Block):
+            folded = {"jupyter": {"source_hidden": True, "outputs_hidden": True}, "tags": [box]}
+            code = _with_display(content, cache)
+            cells.append(new_code_cell(code, metadata=folded if box in FOLDED else {}))
+        else:
+            cells.append(new_markdown_cell(_jupyter_markdown(content, box, source)))
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"  # Random by default, and two builds must agree.
+    kernel: dict[str, Any] = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    return str(nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": kernel}))) + "\n"
+
+
+def script(source: Source) -> str:
+    """The page's blocks in order, each under the heading or exercise that it belongs to."""
+    title = next(HEADING.finditer(source.markdown))[2]
+    install = f"Install the package with\n#     pip install {source.wheel_location}"
+    parts = [f"# {title}\n#\n# {install}\n{_comment(source.install_note)}"]
+    place = exercise = title
+    for content, box in _pieces(source.markdown):
+        if isinstance(content, Block):
+            label = f"{box.title()} to {exercise}" if box in FOLDED else place
+            parts.append(f"# %% {label}\n{content.code}")
+        elif box == "exercise":
+            exercise = next(iter(re.findall(r"Exercise [\w.]*\w", content)), exercise)
+        elif headings := HEADING.findall(content):
+            place = headings[-1][1]
+    return "\n\n\n".join(parts) + "\n"
+
+
+def _comment(text: str) -> str:
+    return textwrap.indent(
+        textwrap.fill(text, 78, break_long_words=False, break_on_hyphens=False), "# "
+    )
+
+
+def _pieces(markdown: str) -> Iterator[Piece]:
+    blocks = python_blocks(markdown)
+    end = 0
+    for box in BOX.finditer(markdown):
+        yield from _split(markdown[end : box.start()], "", blocks)
+        yield from _split(_box_text(box), box["kind"], blocks)
+        end = box.end()
+    yield from _split(markdown[end:], "", blocks)
+
+
+def _box_text(box: re.Match[str]) -> str:
+    kind, title, body = box["kind"], box["title"] or box["kind"].title(), box["body"].strip()
+    if kind in FOLDED:
+        return body
+    anchor = "".join(_anchor(name) for name in re.findall(r"\bid: *([\w-]+)", box["options"]))
+    if kind == "explore":
+        # Its first paragraph is about controls that only the site has.
+        body = body.partition("\n\n")[2]
+        return f"{anchor}*On the course site, the next figure is interactive.*\n\n{body}"
+    return f"{anchor}**{title}**\n\n{body}" + ("\n\n∎" if kind == "proof" else "")
+
+
+def _split(text: str, box: str, blocks: Iterator[Block]) -> Iterator[Piece]:
+    prose, end = "", 0
+    for fence in FENCE.finditer(text):
+        prose += text[end : fence.start()]
+        end = fence.end()
+        if not PYTHON.match(fence["header"]):
+            prose += fence[0]
+        elif (block := next(blocks)).runs:
+            if prose.strip():
+                yield Piece(prose.strip(), box)
+            yield Piece(block, box)
+            prose = ""
+        else:
+            prose += f"```python\n{block.code}\n```"
+    if prose := (prose + text[end:]).strip():
+        yield Piece(prose, box)
+
+
+def _with_display(block: Block, cache: Path) -> str:
+    """Jupyter typesets what is displayed, where the site typesets what is printed."""
+    lines = block.code.split("\n")
+    for line in {output.line for output in outputs(block, cache) if output.kind == "math"}:
+        lines[line - 1] = re.sub(r"\bprint\(", "display(", lines[line - 1])
+    return "\n".join(lines)
+
+
+def _jupyter_markdown(text: str, box: str, source: Source) -> str:
+    text = HEADING.sub(lambda h: f"{_anchor(h[3] or slugify(h[2], '-'))}\n\n{h[1]} {h[2]}", text)
+    text = LINK.sub(lambda link: _link(link[1], link[2], link[3] or "", source), text)
+    if box in FOLDED:
+        return f"<details><summary>{box.title()}</summary>\n\n{text}\n\n</details>"
+    return text
+
+
+def _anchor(name: str) -> str:
+    return f'<a id="{name}"></a>'
+
+
+def _link(text: str, target: str, anchor: str, source: Source) -> str:
+    """To the site if it has an address, and otherwise to a notebook in the same folder."""
+    page = posixpath.normpath(posixpath.join(posixpath.dirname(source.path), target))
+    if source.site_url:
+        url = re.sub(r"((^|/)index)?\.md$", "/", page).lstrip("/")
+        return f"[{text}]({urljoin(source.site_url, url)}{anchor})"
+    if page.startswith(SECTIONS):
+        return f"[{text}]({PurePosixPath(page).stem}.ipynb{anchor})"
+    return text

@@ -1,0 +1,84 @@
+"""A Matplotlib backend whose `show` adds a themed, inline SVG to the block's transcript."""
+
+import contextlib
+import io
+import re
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import matplotlib.pyplot as plt
+from cycler import cycler
+from matplotlib import font_manager
+from matplotlib.backend_bases import FigureManagerBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from lecturelib._docs.fonts import FONTS
+from lecturelib._docs.palette import COLORS
+from lecturelib._docs.running import Output, Transcript
+
+INK, PAPER, *HUES = (light for light, _ in COLORS.values())
+THEMED = {light: f"var(--{name})" for name, (light, _) in COLORS.items()} | {
+    INK: "currentColor",
+    "#000000": "currentColor",
+    "#ffffff": "var(--paper)",
+}
+INKED = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
+STYLE: dict[Any, Any] = dict.fromkeys((*INKED, "grid.color"), INK) | {
+    "axes.facecolor": PAPER,
+    "axes.prop_cycle": cycler(color=HUES),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": "medium",
+    "figure.constrained_layout.use": True,
+    "figure.facecolor": PAPER,
+    "figure.figsize": (6.4, 3.6),
+    "font.family": ["Source Sans Pro", "DejaVu Sans"],
+    "font.size": 12,
+    "grid.alpha": 0.15,
+    "legend.frameon": False,
+    "lines.linewidth": 1.8,
+    "mathtext.fontset": "stix",
+    "savefig.dpi": 150,
+    "svg.hashsalt": "lecturelib",
+}
+
+for name in ("sans", "sans-bold"):
+    font_manager.fontManager.addfont(FONTS[name].source)
+
+
+class FigureManager(FigureManagerBase):
+    @classmethod
+    def pyplot_show(cls, *, block: bool | None = None) -> None:
+        assert isinstance(sys.stdout, Transcript)
+        for number in plt.get_fignums():
+            sys.stdout.outputs.append(Output("figure", _inline_svg(plt.figure(number))))
+        plt.close("all")
+
+
+class FigureCanvas(FigureCanvasAgg):
+    manager_class = FigureManager
+
+
+@contextlib.contextmanager
+def site_style() -> Iterator[None]:
+    """Draw with this backend, in the site's colors and type, whatever the user's matplotlibrc."""
+    plt.switch_backend(f"module://{__name__}")
+    try:
+        with plt.style.context(["default", STYLE]):
+            yield
+    finally:
+        plt.close("all")
+
+
+def _inline_svg(figure: Figure) -> str:
+    file = io.StringIO()
+    figure.savefig(file, format="svg", metadata={"Date": None})
+    svg = file.getvalue()
+    svg = svg[svg.index("<svg") :]
+    # Matplotlib's `*{}` rule would style the whole page; the stylesheet has it for figures alone.
+    svg = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>|<!--.*?-->", "", svg, flags=re.DOTALL)
+    svg = re.sub(r'<g id="[^"]*"', "<g", svg)
+    svg = re.sub(r"(?<=: )#[0-9a-f]{6}\b", lambda color: THEMED.get(color[0], color[0]), svg)
+    return re.sub(r"\s+", " ", svg).replace("> <", "><").strip()

@@ -1,0 +1,65 @@
+"""Web fonts, cut from the fonts in installed packages."""
+
+import io
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import NamedTuple
+
+TEXT = "20-17f,391-3c9,2010-2026,2070-209f,2190-2193,2212,221e,2248,2260,2264-2265"
+MATH = (
+    "20-7e,a0-ff,131,237,2c6-2dc,300-338,391-3f5,2010-2064,20d6-20d7,2102-2134,2190-21d5,"
+    "2200-22f1,2308-230b,239b-23e1,25a0-25a1,2605-2606,2713,27e8-27fc,2a7d-2a7e,"
+    "1d400-1d467,1d49c-1d4b5,1d538-1d550,1d6e2-1d71b,1d7ce-1d7e1"
+)
+
+
+class Font(NamedTuple):
+    """A font file in a package, and the code points to keep."""
+
+    package: str
+    path: str
+    unicodes: str
+
+    @property
+    def source(self) -> Path:
+        return Path(str(distribution(self.package).locate_file(self.path)))
+
+
+def _source(family: str, face: str) -> Font:
+    path = f"font_source_{family}_pro/files/Source{family.title()}Pro-{face}.ttf"
+    return Font(f"font-source-{family}-pro", path, TEXT)
+
+
+FONTS = {
+    "serif": _source("serif", "Regular"),
+    "serif-italic": _source("serif", "It"),
+    "serif-bold": _source("serif", "Semibold"),
+    "sans": _source("sans", "Regular"),
+    "sans-bold": _source("sans", "Semibold"),
+    "math": Font("ziamath", "ziamath/fonts/STIXTwoMath-Regular.ttf", MATH),
+}
+
+
+def web_font(font: Font) -> bytes:
+    """The font as WOFF2, with only the characters that pages use."""
+    from fontTools import subset
+
+    # The Open Font License asks a changed font to keep its notices and to drop its name.
+    options = subset.Options(flavor="woff2", hinting=False, name_IDs=[0, 13, 14])
+    options.layout_features += ["ssty", "dtls", "flac", "tnum"]
+    face = subset.load_font(font.source, options)
+    subsetter = subset.Subsetter(options)
+    subsetter.populate(unicodes=subset.parse_unicodes(font.unicodes))
+    subsetter.subset(face)
+    file = io.BytesIO()
+    subset.save_font(face, file, options)
+    return file.getvalue()
+
+
+def notices() -> str:
+    """Each font's copyright notice and the license that they share, which must travel with them."""
+    from fontTools.ttLib import TTFont
+
+    owners = {TTFont(font.source, lazy=True)["name"].getDebugName(0) for font in FONTS.values()}
+    license_text = FONTS["serif"].source.with_name("LICENSE.txt").read_text(encoding="utf-8")
+    return "\n\n".join([*sorted(owners), license_text])

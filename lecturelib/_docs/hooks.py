@@ -1,0 +1,70 @@
+"""MkDocs hooks for the files that the site serves and the checkout does not hold."""
+
+import posixpath
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
+
+from lecturelib._docs import exports, palette
+from lecturelib._docs.blocks import PageError
+from lecturelib._docs.cache import cached
+from lecturelib._docs.fonts import FONTS, notices, web_font
+from lecturelib._docs.wheel import build_wheel
+
+PDFS = {
+    "downloads/course.pdf": "the course as a PDF",
+    "downloads/course-without-solutions.pdf": "a PDF without the solutions",
+}
+
+
+def on_files(files: Files, config: MkDocsConfig) -> None:
+    def add(path: str, content: str | bytes) -> None:
+        files.append(File.generated(config, path, content=content))
+
+    cache = Path(config.mdx_configs["lecturelib._docs.extension"]["cache"])
+    add("assets/css/palette.css", palette.stylesheet())
+    add("assets/fonts/licenses.txt", notices())
+    for name, font in FONTS.items():
+        add(f"assets/fonts/{name}.woff2", cached(cache, font, partial(web_font, font)))
+    wheel = build_wheel(Path(config.config_file_path).parent)
+    add(f"downloads/{wheel.name}", wheel.content)
+    config.extra["wheel"] = wheel.name
+    for page in files.documentation_pages():
+        if page.src_uri.startswith(exports.SECTIONS):
+            source = exports.Source(
+                page.src_uri, page.content_string, config.site_url or "", wheel.name
+            )
+            try:
+                notebook = cached(cache, source, partial(exports.notebook, source, cache))
+            except PageError as error:
+                raise PluginError(f"Error reading page '{page.src_uri}': {error}") from None
+            add(_download(page, ".ipynb"), notebook)
+            add(_download(page, ".py"), exports.script(source))
+
+
+def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Files) -> str:
+    def link(text: str, path: str) -> str:
+        return f"[{text}]({posixpath.relpath(path, posixpath.dirname(page.file.src_uri) or '.')})"
+
+    if page.file.src_uri.startswith(exports.SECTIONS):
+        page.meta["notebook"] = _download(page.file, ".ipynb")
+        page.meta["script"] = _download(page.file, ".py")
+    wheel = config.extra["wheel"]
+    if config.site_url:
+        install = f"```sh\npip install {config.site_url}downloads/{wheel}\n```"
+    else:
+        save = f"Save {link('the package', f'downloads/{wheel}')}, and in the same folder run:"
+        install = f"{save}\n\n```sh\npip install ./{wheel}\n```"
+    pdfs = [link(text, path) for path, text in PDFS.items() if files.get_file_from_path(path)]
+    on_paper = f"To read on paper, take {' or '.join(pdfs)}." if pdfs else ""
+    return markdown.replace("\n<!-- install -->\n", f"\n{install}\n").replace(
+        "\n<!-- pdf -->\n", f"\n{on_paper}\n"
+    )
+
+
+def _download(page: File, suffix: str) -> str:
+    return f"downloads/{PurePosixPath(page.src_uri).stem}{suffix}"

@@ -1,0 +1,25 @@
+"""The site's colors. Plots are drawn in the light ones, which then give way to CSS variables."""
+
+# name: (light theme, dark theme). Matplotlib's "C0" to "C9" are c0 to c9.
+COLORS = {
+    "ink": ("#1d2330", "#e3e6ec"),
+    "paper": ("#fffefc", "#171b24"),
+    "c0": ("#1f66b3", "#74b3f5"),
+    "c1": ("#c25a00", "#ffa94d"),
+    "c2": ("#12805c", "#52cfa0"),
+    "c3": ("#c0304a", "#ff8596"),
+    "c4": ("#7a4fc0", "#bda0f7"),
+    "c5": ("#8a5a3c", "#d1a585"),
+    "c6": ("#bb3f96", "#f598d8"),
+    "c7": ("#68707e", "#a2aab8"),
+    "c8": ("#827400", "#dccb4a"),
+    "c9": ("#00809a", "#55d0e6"),
+}
+
+
+def stylesheet() -> str:
+    """The CSS that defines `--ink`, `--paper` and `--c0` to `--c9`. Print is always light."""
+    light, dark = (
+        "".join(f"--{name}:{pair[theme]};" for name, pair in COLORS.items()) for theme in (0, 1)
+    )
+    return f':root{{{light}}}\n@media screen{{[data-md-color-scheme="slate"]{{{dark}}}}}\n'

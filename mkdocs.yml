@@ -1,0 +1,118 @@
+site_name: Markov Chains
+site_description: A course on Markov chains with full proofs, whose examples run.
+site_url: !ENV [SITE_URL, ""]
+strict: true
+
+extra:
+  # Not repo_url, with which Material asks GitHub for statistics.
+  repository: !ENV [REPO_URL, ""]
+  generator: false
+
+nav:
+  - Home: index.md
+  - The lecture:
+      - lecture/background.md
+      - lecture/reversibility.md
+      - lecture/metropolis.md
+      - lecture/colorings.md
+      - lecture/coupling.md
+      - lecture/countable.md
+      - lecture/recurrence.md
+  - Going further:
+      - further/sharper-bounds.md
+      - further/perfect-sampling.md
+      - further/infinite-chains.md
+  - Applications:
+      - applications/cipher.md
+      - applications/ising.md
+      - applications/timetable.md
+      - applications/queue.md
+  - Reference:
+      - reference/summary.md
+      - reference/notation.md
+      - The package:
+          - reference/finite.md
+          - reference/metropolis.md
+          - reference/coloring.md
+          - reference/countable.md
+          - reference/plots.md
+          - reference/limits.md
+          - reference/performance.md
+  - Teach and extend:
+      - instructors.md
+      - authors.md
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+watch: [lecturelib]
+hooks: [lecturelib/_docs/hooks.py]
+
+theme:
+  name: material
+  custom_dir: overrides
+  font: false
+  logo: assets/logo.svg
+  favicon: assets/logo.svg
+  features: [content.code.copy, navigation.footer, navigation.sections, toc.follow]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: { icon: material/weather-night, name: Switch to the dark theme }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: { icon: material/weather-sunny, name: Switch to the light theme }
+
+extra_css:
+  - assets/css/palette.css
+  - assets/css/theme.css
+  - assets/css/boxes.css
+  - assets/css/blocks.css
+  - assets/css/explore.css
+  - assets/css/print.css
+
+extra_javascript:
+  - { path: assets/js/access.js, type: module }
+  - { path: assets/js/explore.js, type: module }
+
+plugins:
+  - search:
+      separator: '[\s\-,:!=\[\]()"`/]+|\.(?!\d)|&[lg]t;'
+  - markdown-exec:
+      ansi: "off"
+      languages: [python, py]
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            filters: ["!^_"]
+            members_order: source
+            merge_init_into_class: true
+            show_bases: false
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            separate_signature: true
+            docstring_section_style: list
+
+markdown_extensions:
+  - attr_list
+  - tables
+  - toc: { permalink: true, permalink_title: Link to this section, toc_depth: 3 }
+  - smarty: { smart_dashes: false }
+  - pymdownx.arithmatex: { generic: true, inline_syntax: [dollar], block_syntax: [dollar] }
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - pymdownx.blocks.admonition:
+      types: [definition, theorem, proof, pitfall, example, exercise, explore]
+  - pymdownx.blocks.details:
+      types: [hint, solution]
+  - lecturelib._docs.extension:
+      cache: !relative $config_dir/.cache
