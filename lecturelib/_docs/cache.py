@@ -1,4 +1,4 @@
-"""Results kept between builds, for as long as the package and its libraries stay the same."""
+"""Results kept between builds, for as long as their key and the libraries stay the same."""
 
 import functools
 import hashlib
@@ -19,20 +19,20 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
-def source_digest() -> str:
-    """A hash of the package's source as it is now on disk."""
-    paths = sorted(path for path in PACKAGE.rglob("*.py") if path.is_file())
+def source_digest(folder: Path = PACKAGE) -> str:
+    """A hash of the source as it is now on disk."""
+    paths = sorted(path for path in folder.rglob("*.py") if path.is_file())
     return digest([(path.relative_to(PACKAGE).as_posix(), path.read_bytes()) for path in paths])
 
 
-_source_at_start = _source_in_memory = source_digest()
+_source_in_memory = source_digest()
 
 
 @functools.cache
 def _process_digest() -> str:
     """What a running process cannot reload: Python, the libraries and the build's own code."""
     versions = sorted(str((library.name, library.version)) for library in distributions())
-    return digest(sys.version, versions, _source_at_start)
+    return digest(sys.version, versions, source_digest(Path(__file__).parent))
 
 
 @functools.cache
@@ -43,7 +43,7 @@ def _store(folder: Path) -> diskcache.Cache:
 
 def cached(folder: Path, key: object, compute: Callable[[], Result]) -> Result:
     """The stored result, or else that of `compute`, which is stored unless it raises."""
-    name = digest(_process_digest(), source_digest(), key)
+    name = digest(_process_digest(), key)
     if (result := _store(folder).get(name)) is None:
         result = _store(folder)[name] = compute()
     return cast(Result, result)

@@ -5,7 +5,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
 
-TEXT = "20-17f,391-3c9,2010-2026,2070-209f,2190-2193,2212,221e,2248,2260,2264-2265"
+TEXT = "20-ff,391-3c9,2010-2026,2070-209f,2190-2193,2212,221e,2248,2260,2264-2265"
 MATH = (
     "20-7e,a0-ff,131,237,2c6-2dc,300-338,391-3f5,2010-2064,20d6-20d7,2102-2134,2190-21d5,"
     "2200-22f1,2308-230b,239b-23e1,25a0-25a1,2605-2606,2713,27e8-27fc,2a7d-2a7e,"

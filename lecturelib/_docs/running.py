@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 from unittest import mock
 
 from lecturelib._docs.blocks import Block
-from lecturelib._docs.cache import cached, load_current_package
+from lecturelib._docs.cache import cached, load_current_package, source_digest
 
 
 class Output(NamedTuple):
@@ -53,7 +53,7 @@ class Transcript(io.TextIOBase):
 
 def outputs(block: Block, cache: Path) -> list[Output]:
     """What the block shows. A PageError if it raises, exits or does not match its `alt`."""
-    return cached(cache, (block.code, block.options), lambda: _run(block))
+    return cached(cache, (block.code, block.options, source_digest()), lambda: _run(block))
 
 
 def _run(block: Block) -> list[Output]:
