@@ -386,7 +386,8 @@ class ColoringChain:
 
         It adds the edges one at a time, and multiplies the chances that a uniform coloring so far
         is proper on the next. An edge that closes no cycle has the chance $(q-1)/q$ and needs no
-        sampling, so the count of a forest is exact.
+        sampling, so the count of a forest is exact. On a small graph the error is often well
+        below `eps`.
 
         Returns:
             An object with a `value`, which is an int, and a `standard_error`, measured from

@@ -32,7 +32,7 @@ def changes(rule: Rule, x: Coloring, y: Coloring, swap: bool = False) -> NDArray
         echoed[rule.neighbors[w], x[w]] = y[w]
         echoed[rule.neighbors[w], y[w]] = x[w]
     after = _outcomes(rule, np.array(x), proposed) != _outcomes(rule, np.array(y), echoed)
-    return np.subtract(after, differ[:, None], dtype=np.int64)
+    return np.array(after, np.int64) - differ[:, None].astype(np.int64)
 
 
 def _outcomes(rule: Rule, x: NDArray[np.int64], proposed: NDArray[np.int64]) -> NDArray[np.int64]:

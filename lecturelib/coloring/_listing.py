@@ -17,10 +17,10 @@ from lecturelib.coloring._rule import Coloring, Rule
 VERTICES = Limit(10_000, "vertices")
 COUNTING = Limit(10_000_000, "operations or more")
 COLORINGS = Limit(1_000_000, "partial colorings or more")
-LISTING = Limit(200_000_000, "operations or more")
+LISTING = Limit(300_000_000, "operations or more")
 
 
-def pattern(x: Iterable[int]) -> Coloring:
+def _pattern(x: Iterable[int]) -> Coloring:
     names: dict[int, int] = {}
     return tuple([names.setdefault(color, len(names)) for color in x])
 
@@ -61,7 +61,7 @@ def _color_next(
         for c in set(range(min(used + 1, q))) - {x[i] for i in around}:
             y = (*x, c)
             # The color `used` stands for all of the q - used that are not on the boundary.
-            longer[pattern([y[i] for i in kept])] += number * (q - used if c == used else 1)
+            longer[_pattern([y[i] for i in kept])] += number * (q - used if c == used else 1)
     return longer
 
 
@@ -94,7 +94,7 @@ def colorings(rule: Rule) -> NDArray[np.int32]:
         LISTING.check(work, *refusal)
         free = np.ones((len(rows), rule.q), bool)
         np.put_along_axis(free, rows[:, around], False, axis=1)
-        COLORINGS.check(np.count_nonzero(free), *refusal)
+        COLORINGS.check(int(free.sum()), *refusal)
         parents, colors = free.nonzero()
         rows = np.column_stack([rows[parents], colors.astype(np.int32)])
     rows = rows[:, place]

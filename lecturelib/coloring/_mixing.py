@@ -18,15 +18,16 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from lecturelib._limits import Limit
-from lecturelib.coloring._listing import colorings, pattern
+from lecturelib.coloring._listing import colorings
 from lecturelib.coloring._rule import Coloring, Rule
 
 STATES = Limit(200_000, "colorings")
 TRANSITIONS = Limit(5_000_000, "transitions")
-STEPPING = Limit(30_000_000_000, "operations or more")
+STEPPING = Limit(10**11, "operations or more")
 PRECISION = Limit(250, "decimal places")
 
-# Floats decide whether a distance is below eps unless it is this near, relatively.
+# Floats decide which side of eps a distance is on, unless the gap is below this share of the
+# distance one step earlier, to which the rounding error is proportional.
 _TIE = 1e-9
 
 
@@ -77,26 +78,22 @@ class StateSpace:
         return rows
 
     def is_irreducible(self) -> bool:
-        return _components(np.arange(self.size)[:, None], self.size + self.cliques).max() == 0
+        return not _components(np.arange(self.size)[:, None], self.size + self.cliques).any()
 
     def starts(self) -> NDArray[np.intp]:
         """Enough starts to include the worst.
 
-        Renaming the colors or applying a symmetry of the graph maps the chain to itself.
+        Renaming the colors or applying a symmetry of the graph maps the chain to itself, so one
+        start from each orbit will do.
         """
-        highest = np.maximum.accumulate(self.rows, axis=1)
-        patterns = np.flatnonzero((np.diff(highest, prepend=-1) <= 1).all(axis=1))
-        rows = self.rows[patterns]
-        number = {tuple(x): i for i, x in enumerate(rows.tolist())}
-        graph = self.rule.graph()
-        # Missing some symmetries costs only time, and so would trying very many.
-        symmetries = islice(nx.vf2pp_all_isomorphisms(graph, graph), 1 + 100_000 // rows.size)
-        images = [
-            [number[pattern(x)] for x in rows[:, [image[v] for v in graph]].tolist()]
-            for image in symmetries
-        ]
-        orbits = _components(np.arange(len(rows)), np.array(images))
-        return patterns[np.unique(orbits, return_index=True)[1]]
+        rows, q = self.rows, self.rule.q
+        # A rotation of the colors and an exchange of two generate every renaming.
+        images = [(rows + 1) % q, np.where(rows < 2, (1 - rows) % q, rows)]
+        if self.size > 100 * self.rule.n:
+            images += [rows[:, symmetry] for symmetry in _some_symmetries(self.rule)]
+        # An image is the same rows in another order, and sorting it tells which went where.
+        sources = np.array([np.lexsort(image.T[::-1]) for image in images])
+        return np.unique(_components(np.arange(self.size), sources), return_index=True)[1]
 
     def check_work(self, starts: int, steps: int) -> None:
         # A step of a tiny chain still takes as long as some thousands of operations.
@@ -129,6 +126,20 @@ class StateSpace:
         return Fraction(np.abs(self.size * ways - ways.sum()).sum(), 2 * self.size * ways.sum())
 
 
+def _some_symmetries(rule: Rule) -> set[tuple[int, ...]]:
+    """A few automorphisms, which as a rule generate them all. Missing one costs only time."""
+    graph, rng = rule.graph(), np.random.default_rng(0)
+    found = set()
+    for _ in range(10):
+        shuffle = rng.permutation(rule.n).tolist()
+        shuffled = nx.empty_graph(rule.n)
+        # Sorted, the edges keep no trace of the old order, which the search would follow.
+        shuffled.add_edges_from(sorted((shuffle[v], shuffle[w]) for v, w in graph.edges))
+        back = next(nx.vf2pp_all_isomorphisms(shuffled, graph))
+        found.add(tuple(back[v] for v in shuffle))
+    return found
+
+
 def _components(tails: NDArray[Any], heads: NDArray[Any]) -> NDArray[np.int32]:
     """The component of each vertex in the graph with these edges."""
     tails, heads = (ends.ravel() for ends in np.broadcast_arrays(tails, heads))
@@ -158,17 +169,16 @@ def mixing_time(space: StateSpace, eps: Fraction) -> int | float:
     if not space.is_irreducible():
         return math.inf
     starts = space.starts()
-    below, above = float(eps) * (1 - _TIE), float(eps) * (1 + _TIE)
     slowest = 0
     for block in _blocks(space, starts):
+        doubt = np.full(len(block), _TIE)
         for t, tv in enumerate(space.distances(block)):
             space.check_work(len(starts), t)
             # The distance from a start never grows, so the times before `slowest` decide nothing.
-            if tv.max() < below or (
-                t >= slowest
-                and tv.max() <= above
-                and all(space.exact_distance(x, t) <= eps for x in block[tv >= below])
-            ):
-                slowest = max(slowest, t)
-                break
+            if t >= slowest and (tv <= float(eps) + doubt).all():
+                ties = block[tv >= float(eps) - doubt]
+                if all(space.exact_distance(x, t) <= eps for x in ties):
+                    slowest = t
+                    break
+            doubt = _TIE * tv
     return slowest

@@ -47,14 +47,16 @@ class Rule:
 
     def graph(self) -> nx.Graph[int]:
         """The simple graph on the positions."""
-        return nx.Graph(dict(enumerate(self.neighbors)))
+        graph: nx.Graph[int] = nx.from_dict_of_lists(dict(enumerate(self.neighbors)))
+        return graph
 
     def position(self, vertex: Hashable) -> int:
-        if not isinstance(vertex, Hashable) or vertex not in self._positions:
+        try:
+            return self._positions[vertex]
+        except (KeyError, TypeError):
             raise ValueError(
                 f"{vertex!r} is not a vertex. The vertices are {reprlib.repr(self.vertices)}."
-            )
-        return self._positions[vertex]
+            ) from None
 
     def color(self, value: Any, vertex: Hashable) -> int:
         if isinstance(value, _REAL) and 0 <= value < self.q and value == int(value):

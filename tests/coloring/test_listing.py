@@ -1,0 +1,95 @@
+import math
+
+import networkx as nx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lecturelib.coloring import ColoringChain
+from tests.coloring import brute
+
+COUNTS = {
+    "K2": [0, 2, 6, 12, 20, 30, 42, 56, 72],
+    "P3": [0, 2, 12, 36, 80, 150, 252, 392, 576],
+    "triangle": [0, 0, 6, 24, 60, 120, 210, 336, 504],
+    "C4": [0, 2, 18, 84, 260, 630, 1302, 2408, 4104],
+    "C5": [0, 0, 30, 240, 1020, 3120, 7770, 16800, 32760],
+    "petersen": [0, 0, 120, 12960, 332880, 3868080, 27767880, 144278400, 594347040],
+}
+
+
+@pytest.mark.parametrize("name", COUNTS)
+def test_known_counts(name):
+    assert [ColoringChain(brute.NAMED[name], q).count() for q in range(1, 10)] == COUNTS[name]
+
+
+@pytest.mark.parametrize(("q", "count"), [(3, 0), (4, 12480), (5, 574200)])
+def test_the_groetzsch_graph(q, count):
+    assert ColoringChain(nx.mycielski_graph(4), q).count() == count
+
+
+@given(brute.graphs(most=7), st.integers(1, 4))
+def test_listing_and_counting_match_brute_force(graph, q):
+    chain, expected = ColoringChain(graph, q), brute.colorings(graph, q)
+    assert chain.colorings() == expected
+    assert chain.count() == len(expected)
+
+
+@given(brute.graphs(most=10), st.integers(1, 50))
+def test_deletion_and_contraction(graph, q):
+    for edge in list(graph.edges)[:2]:
+        deleted = nx.restricted_view(graph, [], [edge])
+        contracted = nx.contracted_edge(graph, edge, self_loops=False)
+        whole, more, merged = (ColoringChain(g, q).count() for g in (graph, deleted, contracted))
+        assert whole == more - merged
+
+
+@pytest.mark.parametrize(
+    ("graph", "q", "count"),
+    [
+        (nx.cycle_graph(501), 9, 8**501 - 8),
+        (nx.balanced_tree(2, 8), 3, 3 * 2**510),
+        (nx.ladder_graph(100), 5, 20 * 13**99),
+        (nx.complete_graph(30), 10**9, math.perm(10**9, 30)),
+    ],
+    ids=["cycle", "tree", "ladder", "complete"],
+)
+def test_chromatic_polynomials_of_large_graphs(graph, q, count):
+    assert ColoringChain(graph, q).count() == count
+
+
+def test_a_large_graph_with_few_colorings_is_listed():
+    fan = nx.path_graph(200)
+    fan.add_edges_from((v, "hub") for v in range(200))
+    assert len(ColoringChain(fan, 3).colorings()) == 6
+
+
+@pytest.mark.parametrize(
+    ("graph", "q"), [(nx.grid_2d_graph(30, 30), 9), (nx.empty_graph(10_001), 2)]
+)
+def test_too_much_is_refused(graph, q):
+    chain = ColoringChain(graph, q)
+    with pytest.raises(ValueError, match=r"past the limit.*\.estimate_count"):
+        chain.count()
+    for method in (chain.colorings, chain.markov_chain, chain.mixing_time):
+        with pytest.raises(ValueError, match=r"past the limit.*\.sample"):
+            method()
+
+
+def test_too_many_colors_to_list():
+    with pytest.raises(ValueError, match="past the limit"):
+        ColoringChain(nx.path_graph(2), 10**9).colorings()
+
+
+@given(brute.graphs(most=8))
+def test_greedy_matches_networkx(graph):
+    expected = nx.greedy_color(graph, lambda graph, _: graph)
+    x = ColoringChain(graph, brute.max_degree(graph) + 1).greedy()
+    assert dict(enumerate(x)) == expected
+
+
+def test_greedy_can_fail_where_a_coloring_exists():
+    chain = ColoringChain(brute.graph_on(4, [(0, 2), (2, 3), (3, 1)]), 2)
+    with pytest.raises(ValueError, match=r"vertex 3.*may exist"):
+        chain.run(10)
+    assert chain.run(10, (0, 1, 1, 0)) == (0, 1, 1, 0)
