@@ -6,7 +6,6 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
-from urllib.parse import urljoin
 
 from markdown.extensions.toc import slugify
 
@@ -48,6 +47,11 @@ class Piece(NamedTuple):
 
     content: str | Block
     box: str = ""
+
+
+def page_url(path: str) -> str:
+    """The address of a Markdown file's page, from the root of the site."""
+    return re.sub(r"((^|/)index)?\.md$", "/", path).lstrip("/")
 
 
 def notebook(source: Source, cache: Path) -> str:
@@ -156,8 +160,7 @@ def _link(text: str, target: str, anchor: str, source: Source) -> str:
     """To the site if it has an address, and otherwise to a notebook in the same folder."""
     page = posixpath.normpath(posixpath.join(posixpath.dirname(source.path), target))
     if source.site_url:
-        url = re.sub(r"((^|/)index)?\.md$", "/", page).lstrip("/")
-        return f"[{text}]({urljoin(source.site_url, url)}{anchor})"
+        return f"[{text}]({source.site_url}{page_url(page)}{anchor})"
     if page.startswith(SECTIONS):
         return f"[{text}]({PurePosixPath(page).stem}.ipynb{anchor})"
     return text

@@ -60,7 +60,7 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
         save = f"Save {link('the package', f'downloads/{wheel}')}, and in the same folder run:"
         install = f"{save}\n\n```sh\npip install ./{wheel}\n```"
     pdfs = [link(text, path) for path, text in PDFS.items() if files.get_file_from_path(path)]
-    on_paper = f"To read on paper, take {' or '.join(pdfs)}." if pdfs else ""
+    on_paper = f"To read on paper, take {' or '.join(pdfs)}.\n{{ .on-screen }}" if pdfs else ""
     return markdown.replace("\n<!-- install -->\n", f"\n{install}\n").replace(
         "\n<!-- pdf -->\n", f"\n{on_paper}\n"
     )

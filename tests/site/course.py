@@ -13,7 +13,7 @@ from pathlib import Path
 import yaml
 from bs4 import BeautifulSoup
 
-from lecturelib._docs.exports import SECTIONS
+from lecturelib._docs.exports import SECTIONS, page_url
 
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
@@ -25,12 +25,8 @@ def markdown(page):
     return (DOCS / page).read_text(encoding="utf-8")
 
 
-def url(page):
-    return "" if page == "index.md" else page.removesuffix(".md") + "/"
-
-
 def html(site, page):
-    return BeautifulSoup((site / url(page) / "index.html").read_bytes(), "html.parser")
+    return BeautifulSoup((site / page_url(page) / "index.html").read_bytes(), "html.parser")
 
 
 def contents(folder):

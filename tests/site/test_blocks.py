@@ -1,0 +1,39 @@
+"""Every block works when it is pasted somewhere else."""
+
+import re
+import sys
+
+import pytest
+
+from lecturelib._docs.blocks import python_blocks
+from tests.site.course import PAGES, ROOT, markdown, run
+
+BLOCKS = {
+    f"{page}:{block.line}": block.code
+    for page in PAGES
+    for block in python_blocks(markdown(page))
+    if block.runs
+}
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+for number, code in enumerate(re.findall(r"^```python\n(.*?)^```", README, re.M | re.S), start=1):
+    BLOCKS[f"README.md:{number}"] = code
+
+
+@pytest.mark.parametrize("name", BLOCKS)
+def test_a_block_runs_alone_in_a_new_interpreter(name, tmp_path):
+    strict = ["-W", "error::DeprecationWarning:__main__"]
+    done = run(sys.executable, *strict, "-c", BLOCKS[name], cwd=tmp_path, check=False)
+    assert done.returncode == 0, done.stdout
+    assert not re.search(r"np\.(float|int|str_)|RuntimeWarning", done.stdout)
+
+
+def test_blocks_use_only_public_names():
+    assert [name for name, code in BLOCKS.items() if re.search(r"\._[a-z]|import _", code)] == []
+
+
+def test_blocks_pass_ruff(tmp_path):
+    for name, code in BLOCKS.items():
+        (tmp_path / f"{re.sub(r'[^a-z0-9]', '_', name)}.py").write_text(code + "\n", "utf-8")
+    rules = ["--isolated", "--select", "E4,E5,E7,E9,F,I", "--line-length", "76"]
+    done = run(sys.executable, "-m", "ruff", "check", *rules, cwd=tmp_path, check=False)
+    assert done.returncode == 0, done.stdout

@@ -1,0 +1,150 @@
+"""The wheel, notebooks and scripts, used as a reader with no clone would use them."""
+
+import os
+import re
+import sys
+import zipfile
+from pathlib import Path
+from urllib.parse import urljoin
+
+import nbformat
+import pytest
+
+from lecturelib._docs.blocks import python_blocks
+from lecturelib._docs.exports import Source, notebook, script
+from tests.site.course import LESSONS, ROOT, build, copy_project, html, markdown, run
+
+UV = (sys.executable, "-m", "uv")
+EXAMPLE = "from lecturelib import MarkovChain; print(MarkovChain([[0, 1], [1, 0]]).stationary()[0])"
+
+
+def new_python(folder, *packages):
+    run(*UV, "venv", "--python", sys.executable, "venv", cwd=folder)
+    python = folder / "venv" / ("Scripts" if os.name == "nt" else "bin") / "python"
+    run(*UV, "pip", "install", "--python", python, *packages, cwd=folder)
+    return python
+
+
+def install_command(site_folder):
+    [command] = [c.text for c in html(site_folder, "index.md")("code") if ".whl" in c.text]
+    return command.split()
+
+
+def download(site, page, suffix):
+    link = html(site.folder, page).select_one(f".take-away a[href$='{suffix}']")["href"]
+    return (site.folder / page.removesuffix(".md") / link).resolve()
+
+
+@pytest.fixture(scope="session")
+def wheel_only(site, tmp_path_factory):
+    pip, install, address = install_command(site.folder)
+    assert (pip, install) == ("pip", "install")
+    assert address.startswith(site.url)
+    return new_python(tmp_path_factory.mktemp("wheel"), address)
+
+
+@pytest.fixture(scope="session")
+def jupyter(site, tmp_path_factory):
+    """Jupyter and the libraries, but not the package: the notebook's first cell installs it."""
+    folder = tmp_path_factory.mktemp("jupyter")
+    return new_python(folder, "pip", "ipykernel", "nbclient", "-r", ROOT / "pyproject.toml")
+
+
+def test_the_wheel_holds_the_source_that_built_the_site(site):
+    [wheel] = site.folder.glob("downloads/*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        packed = {
+            name: archive.read(name) for name in archive.namelist() if "dist-info" not in name
+        }
+    sources = ROOT.glob("lecturelib/**/*")
+    assert packed == {
+        path.relative_to(ROOT).as_posix(): path.read_bytes()
+        for path in sources
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+
+
+def test_the_wheel_brings_none_of_the_sites_tools(wheel_only, tmp_path):
+    assert run(wheel_only, "-c", EXAMPLE, cwd=tmp_path).stdout == "1/2\n"
+    assert "No module" in run(wheel_only, "-c", "import mkdocs", cwd=tmp_path, check=False).stdout
+
+
+def test_the_package_installs_from_a_git_url(tmp_path):
+    repository = copy_project(tmp_path / "repository")
+    author = ["-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]
+    for command in (["init"], ["add", "."], [*author, "commit", "-m", "All"]):
+        run("git", *command, cwd=repository)
+    python = new_python(tmp_path, f"git+{repository.as_uri()}")
+    assert run(python, "-c", EXAMPLE, cwd=tmp_path).stdout == "1/2\n"
+
+
+@pytest.mark.parametrize("page", LESSONS)
+def test_the_script_runs_every_block(site, wheel_only, page, tmp_path):
+    path = download(site, page, ".py")
+    text = path.read_text(encoding="utf-8")
+    assert all(block.code in text for block in python_blocks(markdown(page)) if block.runs)
+    run(wheel_only, path, cwd=tmp_path)
+
+
+@pytest.mark.parametrize("page", LESSONS)
+def test_the_notebook_shows_what_the_page_shows(site, jupyter, page, tmp_path):
+    copy = tmp_path / "lesson.ipynb"
+    copy.write_bytes(download(site, page, ".ipynb").read_bytes())
+    inline = "module://matplotlib_inline.backend_inline"
+    run(jupyter.with_name("jupyter-execute"), "--inplace", copy, cwd=tmp_path, MPLBACKEND=inline)
+    cells = nbformat.read(copy, as_version=4).cells
+    assert re.search(rf"^%pip install .*{site.url}\S+\.whl$", cells[0].source, re.M)
+    shown = [
+        kind for cell in cells for out in cell.get("outputs", []) for kind in out.get("data", {})
+    ]
+    article = html(site.folder, page).article
+    assert shown.count("text/latex") == len(article.select(".output math"))
+    assert shown.count("image/png") == len(article.select(".output figure"))
+
+
+@pytest.mark.parametrize("page", LESSONS)
+def test_the_notebook_is_plain_markdown_with_working_links(site, page):
+    book = nbformat.read(download(site, page, ".ipynb"), as_version=4)
+    nbformat.validate(book)
+    prose = "\n".join(cell.source for cell in book.cells if cell.cell_type == "markdown")
+    assert not re.search(r"///|attrs:|exec=|\.md\b|\{ *#[a-z]|<!--", prose)
+    assert prose.count("**Exercise ") == markdown(page).count("/// exercise")
+    for address, anchor in re.findall(r"\]\(((?:http[^#)]*)?)#?([\w.-]*)\)", prose):
+        if not address:
+            assert f'id="{anchor}"' in prose
+        elif address.startswith(site.url):
+            target = site.folder / urljoin(address, "index.html").removeprefix(site.url)
+            assert not anchor or f'id="{anchor}"' in target.read_text(encoding="utf-8")
+            assert target.is_file()
+
+
+def test_without_an_address_the_exports_use_their_own_folder(tmp_path):
+    text = (
+        "# Trial\n\nSee [a](../lecture/coupling.md#contraction) and [b](../reference/plots.md).\n"
+    )
+    source = Source("further/trial.md", text, "", "package.whl")
+    install, prose = nbformat.reads(notebook(source, tmp_path), as_version=4).cells
+    assert install.source.endswith("%pip install -q ./package.whl")
+    assert prose.source.endswith("See [a](coupling.ipynb#contraction) and b.")
+    assert "pip install ./package.whl" in script(source)
+
+
+def test_the_home_page_offers_only_what_exists(project):
+    with (project / "mkdocs.yml").open("a") as config:
+        config.write("hooks: [lecturelib/_docs/hooks.py]\n")
+    (project / "docs/index.md").write_text("# Home\n\n<!-- install -->\n\n<!-- pdf -->\n")
+
+    def offered():
+        build(project)
+        article = html(project / "site", "index.md").article
+        return [Path(link["href"]).name for link in article.select("a[href^=downloads]")]
+
+    [wheel] = offered()
+    assert install_command(project / "site") == ["pip", "install", f"./{wheel}"]
+    (project / "docs/downloads").mkdir()
+    (project / "docs/downloads/course.pdf").write_bytes(b"%PDF")
+    with (project / "lecturelib/metropolis.py").open("a") as file:
+        file.write("# edited\n")
+    new_wheel, pdf = offered()
+    assert new_wheel != wheel
+    assert pdf == "course.pdf"

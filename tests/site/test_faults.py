@@ -1,0 +1,68 @@
+"""Each fault on a page stops the build, with a message that says where."""
+
+import pytest
+
+from tests.site.course import build
+
+GOOD = '# Trial\n\n```python exec="on"\nleft_over = 1\n```\n\n'
+PLOT = "import matplotlib.pyplot as plt\nplt.plot([0, 1])\n"
+
+
+def fence(code, header='python exec="on"'):
+    return f"```{header}\n{code}\n```\n"
+
+
+BLOCK_FAULTS = {
+    "raises": (fence("1 / 0"), "ZeroDivisionError"),
+    "syntax error": (fence("def"), "SyntaxError"),
+    "leans on the block above": (fence("print(left_over)"), "NameError"),
+    "exits with success": (fence("import sys\nsys.exit(0)"), "exits"),
+    "exits at once": (fence("import os\nos._exit(0)"), "exits"),
+    "no description": (fence(PLOT + "plt.show()"), "no description"),
+    "blank description": (fence(PLOT + "plt.show()", 'py exec="on" alt=" "'), "no description"),
+    "figure not shown": (fence(PLOT), "never calls plt.show()"),
+    "description of nothing": (fence("pass", 'python exec="on" alt="A line."'), "no figure"),
+    "silent fence": (fence("pass", "python"), "does not say whether it runs"),
+    "silent py fence": (fence("pass", "py"), "does not say whether it runs"),
+    "silent fence in braces": (fence("pass", "{ .python }"), "does not say whether it runs"),
+    "misspelled exec": (fence("pass", 'python exce="on"'), "does not say whether it runs"),
+    "unquoted exec": (fence("pass", "python exec=on"), "does not say whether it runs"),
+    "misspelled option": (fence("pass", 'python exec="on" atl="A."'), "atl="),
+    "other name for Python": (fence("pass", 'python3 exec="on"'), "Write python"),
+    "session": (fence("pass", 'python exec="on" session="a"'), "session="),
+    "hidden line": (fence("pass  # markdown-exec: hide"), "hides a line"),
+    "prints bad TeX": (
+        fence("class A:\n    def _repr_latex_(self): return r'$\\nope$'\nprint(A())"),
+        "bad TeX",
+    ),
+}
+PROSE_FAULTS = {
+    "unknown command": (r"So $\nope{x}$ holds.", r"\nope"),
+    "unbalanced display": ("$$\n\\frac{1}{2\n$$", "bad TeX"),
+    "display inside a paragraph": ("So\n$$\nx = 1\n$$\nholds.", "blank lines"),
+    "math in a heading": ("## About $x$", "heading"),
+    "unclosed fence": ('```python exec="on"\nprint(1)', "never closed"),
+    "broken link": ("[gone](gone.md)", "gone.md"),
+    "broken anchor": ("[gone](#gone)", "#gone"),
+}
+
+
+def failed_build(project, text):
+    (project / "docs/trial.md").write_text(GOOD + text + "\n")
+    done = build(project, check=False)
+    assert done.returncode != 0
+    assert "trial.md" in done.stdout
+    return done.stdout
+
+
+@pytest.mark.parametrize(("text", "cause"), BLOCK_FAULTS.values(), ids=BLOCK_FAULTS)
+def test_a_faulty_block_is_named(project, text, cause):
+    log = failed_build(project, text)
+    [message] = [line for line in log.splitlines() if "Error reading page 'trial.md'" in line]
+    assert "block 2 (line 7)" in message
+    assert cause in log
+
+
+@pytest.mark.parametrize(("text", "cause"), PROSE_FAULTS.values(), ids=PROSE_FAULTS)
+def test_faulty_prose_is_quoted(project, text, cause):
+    assert cause in failed_build(project, text)

@@ -1,0 +1,47 @@
+"""The course in print."""
+
+import re
+import sys
+
+import pytest
+from pypdf import PdfReader
+
+from tests.site.course import LESSONS, ROOT, markdown, run
+
+EXERCISES = [name for page in LESSONS for name in re.findall(r"\| (Exercise \S+)", markdown(page))]
+TITLES = [markdown(page).splitlines()[0].removeprefix("# ") for page in LESSONS]
+
+
+def printed_pages(folder, *options):
+    """The text of each page, without spaces, which a PDF does not keep."""
+    run(sys.executable, "-m", "lecturelib._docs.pdf", "-o", folder / "a.pdf", *options, cwd=ROOT)
+    return [squeeze(page.extract_text()) for page in PdfReader(folder / "a.pdf").pages]
+
+
+def squeeze(text):
+    return "".join(text.replace("'", "’").replace("ﬁ", "fi").split())
+
+
+@pytest.mark.usefixtures("needs_chromium")
+def test_the_contents_lead_to_each_chapter_and_solutions_come_last(tmp_path):
+    pages = printed_pages(tmp_path)
+    contents = "".join(pages[1:6])
+
+    def first_page(title):
+        number = next(k for k, page in enumerate(pages, 1) if page.startswith(squeeze(title)))
+        assert f"{squeeze(title)}{number}" in contents
+        assert pages[number - 1].endswith(str(number))
+        return number
+
+    back = first_page("Hints and solutions")
+    assert all(first_page(title) < back for title in TITLES)
+    assert "SolutiontoExercise" not in "".join(pages[: back - 1])
+    solutions = "".join(pages[back - 1 :])
+    assert [name for name in EXERCISES if squeeze(f"Solution to {name}") not in solutions] == []
+
+
+@pytest.mark.usefixtures("needs_chromium")
+def test_the_solutions_can_be_left_out(tmp_path):
+    text = "".join(printed_pages(tmp_path, "--no-solutions"))
+    assert [name for name in EXERCISES if squeeze(name) not in text] == []
+    assert "SolutiontoExercise" not in text
