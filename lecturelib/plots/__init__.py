@@ -1,0 +1,22 @@
+"""Pictures of chains, distributions and colorings.
+
+Each function draws on the Axes `ax`, or on a new figure of a fitting size, and returns the Axes.
+Call `plt.show()` to see it. Ink, paper and hues come from the current Matplotlib style, and no
+picture relies on color alone. Labels are plain text: a dollar sign is a dollar sign.
+"""
+
+from lecturelib.plots._colorings import coloring, state_graph
+from lecturelib.plots._grids import matrix, move_grid
+from lecturelib.plots._laws import distribution, frequencies
+from lecturelib.plots._transitions import flows, transition_graph
+
+__all__ = [
+    "coloring",
+    "distribution",
+    "flows",
+    "frequencies",
+    "matrix",
+    "move_grid",
+    "state_graph",
+    "transition_graph",
+]

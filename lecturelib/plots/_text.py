@@ -1,0 +1,99 @@
+"""Labels and numbers as plain text, and the room they take."""
+
+import math
+from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+
+from lecturelib._arguments import Number
+from lecturelib.plots._panel import Points, ink
+
+SMALL = 9.0
+LONGEST_NAME = 24
+LONGEST_FRACTION = 7
+PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
+
+
+def sizes() -> list[float]:
+    """The font sizes to try, from the style's own down to the smallest that is legible."""
+    normal = max(plt.rcParams["font.size"], SMALL)
+    return [normal, (normal + SMALL) / 2, SMALL]
+
+
+def name(label: Hashable) -> str:
+    """A label on one line. A long one keeps both ends, where labels tend to differ."""
+    text = " ".join(_spelled(label).split())
+    half = LONGEST_NAME // 2
+    return text if len(text) <= LONGEST_NAME else f"{text[:half]}…{text[1 - half :]}"
+
+
+def _spelled(label: Hashable) -> str:
+    return f"({','.join(map(_spelled, label))})" if isinstance(label, tuple) else str(label)
+
+
+def numeral(p: Number) -> str:
+    """A short fraction as it is, and any other probability to three digits."""
+    if isinstance(p, Fraction) and p.denominator < 10**6 and len(str(p)) <= LONGEST_FRACTION:
+        return str(p)
+    text = f"{float(p):.3g}"
+    misleading = isinstance(p, Fraction) or text == "1"
+    return f"≈{text}" if misleading and Fraction(text) != p else text
+
+
+def extents(texts: Iterable[str], size: float) -> Points:
+    """The width and height of each text."""
+    texts, font = list(texts), FontProperties(size=size)
+    width = {t: text_to_path.get_text_width_height_descent(t, font, False)[0] for t in set(texts)}
+    return np.array([(width[text], 0.85 * size) for text in texts]).reshape(-1, 2)
+
+
+def widest(texts: Iterable[str], size: float) -> float:
+    return float(extents(texts, size)[:, 0].max(initial=0))
+
+
+def write(ax: Axes, center: Any, text: str, size: float, **style: Any) -> None:
+    x, y = center
+    style = {"color": ink(), "ha": "center", "va": "center_baseline", "in_layout": False} | style
+    ax.text(x, y, text, fontsize=size, **PLAIN, **style)
+
+
+def name_ticks(axis: Axis, labels: Sequence[Hashable], length: float) -> None:
+    """Name positions 0, 1, ... on an axis of this length, turning or skipping names to fit."""
+    size, pitch = sizes()[1], length / len(labels)
+    ticks = range(0, len(labels), math.ceil(1.15 * size / pitch))
+    needed = widest((name(labels[k]) for k in ticks), size) + 4
+    turned = axis is axis.axes.xaxis and needed > max(pitch, 2.4 * size)
+    if axis is axis.axes.xaxis and not turned:
+        ticks = range(0, len(labels), math.ceil(needed / pitch))
+    names = [name(labels[k]) for k in ticks]
+    axis.set_ticks(ticks, names, fontsize=size, rotation=90 * turned, **PLAIN)
+
+
+def key(ax: Axes, handles: Sequence[Artist], texts: list[str], width: float, **where: Any) -> float:
+    """Add a legend, on one line if that fits the width, and return its height."""
+    size = sizes()[1]
+    in_line = (extents(texts, size)[:, 0] + 3 * size).sum() <= width
+    legend = ax.legend(
+        handles,
+        ["?"] * len(texts),  # Set below, as a legend may drop a text that starts with "_".
+        ncols=len(texts) if in_line else 1,
+        fontsize=size,
+        frameon=False,
+        handlelength=1.4,
+        handletextpad=0.4,
+        columnspacing=1.1,
+        labelspacing=0.25,
+        borderaxespad=0,
+        **where,
+    )
+    for entry, text in zip(legend.get_texts(), texts, strict=True):
+        entry.set(text=text, **PLAIN)
+    return size * (0.8 + 1.3 * (1 if in_line else len(texts)))
