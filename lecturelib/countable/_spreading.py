@@ -1,0 +1,130 @@
+"""The law after t steps. Only finitely many states are in reach, so this is a finite sum."""
+
+import math
+import sys
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lecturelib._arguments import Number
+from lecturelib._limits import Limit
+from lecturelib.countable._rows import Row, Rule
+
+STEPS = Limit(1_000_000, "steps")
+MOVES = Limit(300_000, "moves between states")
+PRODUCTS = Limit(2_000_000_000, "multiplications")
+EXACT_DIGITS = Limit(50_000, "digits in a fraction")
+EXACT_WORK = Limit(50_000_000_000, "operations on digits")
+
+SHORTEN = "Take fewer steps, or estimate with .simulate or .passage_times."
+USE_FLOATS = "Take fewer steps, or give the probabilities as floats."
+
+
+class _Reach(NamedTuple):
+    """The states that a chain can reach in t steps, nearest first, and the moves between them."""
+
+    index: dict[Any, int]
+    sources: NDArray[np.intp]
+    ends: NDArray[np.intp]
+    probabilities: list[Number]
+    in_play: list[int]  # Step s can use only the first in_play[s] moves.
+
+
+def distribution(rule: Rule, start: Row, t: int) -> dict[Any, Number]:
+    """The law at time t, over the states where it is positive."""
+    reach = _explore(rule, start, t, stop_at=())
+    for mass, denominator in _spread(reach, start):  # noqa: B007 (only the last is wanted)
+        pass
+    # The graph decides which states are listed, since a float may have underflowed.
+    possible = np.arange(len(reach.index)) < len(start)
+    for k in reach.in_play:
+        ends = reach.ends[:k][possible[reach.sources[:k]]]
+        possible[:] = False
+        possible[ends] = True
+    return {x: _value(mass[i], denominator) for x, i in reach.index.items() if possible[i]}
+
+
+def first_passage(rule: Rule, start: Any, target: Any, horizon: int) -> NDArray[Any]:
+    """P[T = t] for t = 0..horizon: let the mass spread, and take away what lands on the target."""
+    law = {start: Fraction(1)}
+    reach = _explore(rule, law, horizon, stop_at=(target,))
+    at = reach.index.get(target)
+    arrivals = []
+    for t, (mass, denominator) in enumerate(_spread(reach, law)):
+        landed = 0
+        if t and at is not None:
+            landed, mass[at] = mass[at], 0
+        arrivals.append(_value(landed, denominator))
+    return np.array(arrivals)
+
+
+def _explore(rule: Rule, start: Row, t: int, stop_at: tuple[Any, ...]) -> _Reach:
+    work = f"The law after {t:,} steps"
+    STEPS.check(t, work, SHORTEN)
+    index = {x: i for i, x in enumerate(start)}
+    sources, ends, probabilities, in_play = [], [], [], []
+    frontier, products = list(start), 0
+    # Read the first rows even at t = 0: they say whether the chain is exact.
+    for step in range(max(t, 1)):
+        found = []
+        for x in frontier:
+            for y, p in rule(x).items():
+                if y not in index:
+                    index[y] = len(index)
+                    if y not in stop_at:
+                        found.append(y)
+                sources.append(index[x])
+                ends.append(index[y])
+                probabilities.append(p)
+            MOVES.check(len(ends), f"{work}, by step {step + 1:,},", SHORTEN)
+        frontier = found
+        in_play.append(len(ends))
+        PRODUCTS.check(products + (t - step) * len(ends), work, SHORTEN)
+        products += len(ends)
+    return _Reach(index, np.array(sources), np.array(ends), probabilities, in_play[:t])
+
+
+def _spread(reach: _Reach, start: Row) -> Iterator[tuple[NDArray[Any], int | None]]:
+    """The mass on each state at times 0..t: floats, or integers over a common denominator."""
+    exact = not any(isinstance(p, float) for p in (*reach.probabilities, *start.values()))
+    initial: NDArray[Any]
+    weights: NDArray[Any]
+    if exact:
+        initial, denominator = _over_one_denominator(list(start.values()), [1])
+        weights, scale = _over_one_denominator(reach.probabilities, reach.in_play)
+    else:
+        initial = np.array(list(start.values()), dtype=float)
+        weights = np.array(reach.probabilities, dtype=float)
+    mass = np.zeros(len(reach.index), weights.dtype)
+    mass[: len(start)] = initial
+    yield mass, denominator if exact else None
+    for k in reach.in_play:
+        flows = mass[reach.sources[:k]] * weights[:k]
+        mass = np.zeros(len(mass), mass.dtype)
+        np.add.at(mass, reach.ends[:k], flows)
+        if exact:
+            denominator *= scale
+        else:
+            mass[mass < sys.float_info.min] = 0  # Subnormal floats are slow, and never decay.
+        yield mass, denominator if exact else None
+
+
+def _over_one_denominator(fractions: list[Any], in_play: list[int]) -> tuple[NDArray[Any], int]:
+    """Numerators and their common denominator: integers add with no gcd, unlike fractions."""
+    work = "The exact law"
+    common = 1
+    for denominator in {p.denominator for p in fractions}:
+        common = math.lcm(common, denominator)
+        per_step = math.log10(common)
+        digits = per_step * len(in_play)
+        EXACT_DIGITS.check(digits, work, USE_FLOATS)
+    # A product of small integers costs about as much as 500 digits of a long one.
+    EXACT_WORK.check(sum(in_play) * (500 + digits * (1 + per_step / 20)), work, USE_FLOATS)
+    return np.array([p.numerator * (common // p.denominator) for p in fractions], object), common
+
+
+def _value(mass: Any, denominator: int | None) -> Number:
+    return float(mass) if denominator is None else Fraction(mass, denominator)
