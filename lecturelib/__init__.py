@@ -1,0 +1,24 @@
+from lecturelib.countable import (
+    BirthDeathChain,
+    CountableChain,
+    LatticeWalk,
+    Recurrence,
+    ReflectingWalk,
+)
+from lecturelib.finite import MarkovChain, StateVector, random_walk, total_variation
+from lecturelib.metropolis import hastings_chain, metropolis_chain, metropolis_sample
+
+__all__ = [
+    "BirthDeathChain",
+    "CountableChain",
+    "LatticeWalk",
+    "MarkovChain",
+    "Recurrence",
+    "ReflectingWalk",
+    "StateVector",
+    "hastings_chain",
+    "metropolis_chain",
+    "metropolis_sample",
+    "random_walk",
+    "total_variation",
+]

@@ -58,7 +58,7 @@ def evaluate(formula: Callable[..., Value], what: str, rates: Rates, *states: in
             f"{what} is finite, but too large for a float, which ends near 10^308. "
             'Give the probabilities as fractions, such as "1/3".'
         )
-    return rounded
+    return abs(rounded)  # A difference that is 0 may round to -0.0.
 
 
 def hitting_probability(rates: Rates, i: int, j: int) -> Value:

@@ -69,11 +69,11 @@ def _paths(offset: Point, terms: int) -> list[fmpz]:
         numerators = [fmpz(1)]
         for k in range(terms - 1, 0, -1):
             numerators.append(numerators[-1] * k * (k + x))
-        axis = fmpq_poly(fmpz_poly(numerators[::-1]), numerators[-1] * fmpz.fac_ui(x))
+        axis = fmpq_poly(fmpz_poly(numerators[::-1]), numerators[-1] * math.factorial(x))
         series = series.mul_low(axis.pow_trunc(axes, terms), terms)
     distance = sum(map(abs, offset))
     above, below = series.numer(), series.denom()
-    return [above[k] * fmpz.fac_ui(distance + 2 * k) // below for k in range(terms)]
+    return [above[k] * math.factorial(distance + 2 * k) // below for k in range(terms)]
 
 
 def passage_times(

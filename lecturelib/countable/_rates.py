@@ -53,6 +53,8 @@ def read_rates(up: Any, down: Any) -> Rates:
     given = _listed(up, "up"), _listed(down, "down")
     ups, downs = _probabilities(given[0], "up"), _probabilities(given[1], "down")
     exact = not any(isinstance(p, float) for p in ups + downs)
+    if not exact:
+        ups, downs = [float(p) for p in ups], [float(p) for p in downs]
     types = set(map(type, given[0] + given[1]))
     eps = max(float(np.finfo(t).eps) for t in (float, *types) if issubclass(t, float | np.floating))
     # A sum may pass 1 by as much as a matrix row may. A shortfall is a chance of staying put,

@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections import deque
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -26,7 +27,7 @@ USE_FLOATS = "Take fewer steps, or give the probabilities as floats."
 class _Reach(NamedTuple):
     """The states that a chain can reach in t steps, nearest first, and the moves between them."""
 
-    index: dict[Any, int]
+    positions: dict[Any, int]
     sources: NDArray[np.intp]
     ends: NDArray[np.intp]
     probabilities: list[Number]
@@ -36,24 +37,23 @@ class _Reach(NamedTuple):
 def distribution(rule: Rule, start: Row, t: int) -> dict[Any, Number]:
     """The law at time t, over the states where it is positive."""
     reach = _explore(rule, start, t, stop_at=())
-    for mass, denominator in _spread(reach, start):  # noqa: B007 (only the last is wanted)
-        pass
+    [(mass, denominator)] = deque(_spread(reach, start, len(reach.positions)), maxlen=1)
     # The graph decides which states are listed, since a float may have underflowed.
-    possible = np.arange(len(reach.index)) < len(start)
+    possible = np.arange(len(reach.positions)) < len(start)
     for k in reach.in_play:
         ends = reach.ends[:k][possible[reach.sources[:k]]]
         possible[:] = False
         possible[ends] = True
-    return {x: _value(mass[i], denominator) for x, i in reach.index.items() if possible[i]}
+    return {x: _value(mass[i], denominator) for x, i in reach.positions.items() if possible[i]}
 
 
 def first_passage(rule: Rule, start: Any, target: Any, horizon: int) -> NDArray[Any]:
     """P[T = t] for t = 0..horizon: let the mass spread, and take away what lands on the target."""
     law = {start: Fraction(1)}
     reach = _explore(rule, law, horizon, stop_at=(target,))
-    at = reach.index.get(target)
+    at = reach.positions.get(target)
     arrivals = []
-    for t, (mass, denominator) in enumerate(_spread(reach, law)):
+    for t, (mass, denominator) in enumerate(_spread(reach, law, horizon)):
         landed = 0
         if t and at is not None:
             landed, mass[at] = mass[at], 0
@@ -87,18 +87,21 @@ def _explore(rule: Rule, start: Row, t: int, stop_at: tuple[Any, ...]) -> _Reach
     return _Reach(index, np.array(sources), np.array(ends), probabilities, in_play[:t])
 
 
-def _spread(reach: _Reach, start: Row) -> Iterator[tuple[NDArray[Any], int | None]]:
+def _spread(reach: _Reach, start: Row, answers: int) -> Iterator[tuple[NDArray[Any], int | None]]:
     """The mass on each state at times 0..t: floats, or integers over a common denominator."""
     exact = not any(isinstance(p, float) for p in (*reach.probabilities, *start.values()))
-    initial: NDArray[Any]
-    weights: NDArray[Any]
     if exact:
-        initial, denominator = _over_one_denominator(list(start.values()), [1])
-        weights, scale = _over_one_denominator(reach.probabilities, reach.in_play)
+        initial, denominator = _numerators(list(start.values()), 1)
+        weights, scale = _numerators(reach.probabilities, len(reach.in_play))
+        # A product has a fixed cost of about 500 digits. Reducing an answer is quadratic.
+        digits, per_step = math.log10(denominator), math.log10(scale)
+        digits += per_step * len(reach.in_play)
+        work = sum(reach.in_play) * (500 + digits * (1 + per_step / 20)) + answers * digits**2 / 30
+        EXACT_WORK.check(work, "The exact law", USE_FLOATS)
     else:
         initial = np.array(list(start.values()), dtype=float)
         weights = np.array(reach.probabilities, dtype=float)
-    mass = np.zeros(len(reach.index), weights.dtype)
+    mass = np.zeros(len(reach.positions), weights.dtype)
     mass[: len(start)] = initial
     yield mass, denominator if exact else None
     for k in reach.in_play:
@@ -108,21 +111,16 @@ def _spread(reach: _Reach, start: Row) -> Iterator[tuple[NDArray[Any], int | Non
         if exact:
             denominator *= scale
         else:
-            mass[mass < sys.float_info.min] = 0  # Subnormal floats are slow, and never decay.
+            mass[mass < sys.float_info.min] = 0  # Subnormal floats are slow, and may never decay.
         yield mass, denominator if exact else None
 
 
-def _over_one_denominator(fractions: list[Any], in_play: list[int]) -> tuple[NDArray[Any], int]:
+def _numerators(fractions: list[Any], steps: int) -> tuple[NDArray[Any], int]:
     """Numerators and their common denominator: integers add with no gcd, unlike fractions."""
-    work = "The exact law"
     common = 1
     for denominator in {p.denominator for p in fractions}:
         common = math.lcm(common, denominator)
-        per_step = math.log10(common)
-        digits = per_step * len(in_play)
-        EXACT_DIGITS.check(digits, work, USE_FLOATS)
-    # A product of small integers costs about as much as 500 digits of a long one.
-    EXACT_WORK.check(sum(in_play) * (500 + digits * (1 + per_step / 20)), work, USE_FLOATS)
+        EXACT_DIGITS.check(steps * math.log10(common), "The exact law", USE_FLOATS)
     return np.array([p.numerator * (common // p.denominator) for p in fractions], object), common
 
 

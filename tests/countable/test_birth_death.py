@@ -180,6 +180,10 @@ def test_a_single_number_is_a_constant_sequence():
     assert BirthDeathChain("1/4", 0.5).stationary_probability(1) == 0.25
 
 
+def test_one_float_makes_every_rate_a_float():
+    assert BirthDeathChain(["1/3"], [1 / 3]).classify() == "null recurrent"
+
+
 def test_a_list_is_a_distribution_from_state_0():
     law = ReflectingWalk("1/2").distribution(1, ["1/2", 0, "1/2"])
     assert dict(law) == {0: F(1, 4), 1: F(1, 2), 3: F(1, 4)}

@@ -182,6 +182,7 @@ def test_no_theorem_no_answer():
         lambda: BirthDeathChain([F(1, k) for k in range(2, 20_000)], ["1/2"]).mean_hitting_time(
             0, 20_000
         ),
+        lambda: CountableChain(lambda x: {0: "1/7", 1: "6/7"}).first_passage(0, 1, 50_000),
         lambda: LatticeWalk(10**9),
         lambda: LatticeWalk(3).distribution(1_000, (0, 0, 0)),
         lambda: LatticeWalk(1_000).distribution(2, (0,) * 1_000),
