@@ -1,3 +1,4 @@
+from lecturelib.coloring import ColoringChain, read_dimacs
 from lecturelib.countable import (
     BirthDeathChain,
     CountableChain,
@@ -12,6 +13,7 @@ __all__ = [
     "BirthDeathChain",
     "CountableChain",
     "LatticeWalk",
+    "ColoringChain",
     "MarkovChain",
     "Recurrence",
     "ReflectingWalk",
@@ -20,5 +22,6 @@ __all__ = [
     "metropolis_chain",
     "metropolis_sample",
     "random_walk",
+    "read_dimacs",
     "total_variation",
 ]

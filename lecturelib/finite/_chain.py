@@ -1,0 +1,545 @@
+"""The class `MarkovChain`. Each method checks its arguments and hands the work to a module."""
+
+import math
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from lecturelib._arguments import Number, Seed, tolerance, whole_number
+from lecturelib.finite import (
+    _balance,
+    _display,
+    _hitting,
+    _mixing,
+    _powers,
+    _simulating,
+    _spectrum,
+    _stationary,
+)
+from lecturelib.finite._balance import BalanceViolation
+from lecturelib.finite._checking import stochastic
+from lecturelib.finite._distributions import read_distribution, read_start
+from lecturelib.finite._moves import Moves
+from lecturelib.finite._numbers import Array, Numbers, floats, plain, public
+from lecturelib.finite._reading import read_matrix
+from lecturelib.finite._states import States
+from lecturelib.finite._structure import CommunicatingClass, Structure
+from lecturelib.finite._vector import StateVector
+
+if TYPE_CHECKING:
+    import networkx as nx
+    from scipy.sparse import csr_array
+
+
+class MarkovChain:
+    """A Markov chain on finitely many states, given by its transition matrix.
+
+    `chain[x, y]` is the probability of a step from `x` to `y`, and `len(chain)` is the number of
+    states. If every entry is an int, a Fraction or a string such as `"2/9"`, the chain is exact
+    and its answers are Fractions. One float makes it floating point. Only nonzero entries are
+    stored. Two chains are equal if they have the same states and the same probabilities.
+
+    Args:
+        P: The matrix, with a row for each state: a list of rows, a NumPy array, a SciPy sparse
+            matrix, a pandas DataFrame, or a dict of dicts in which zeros may be left out.
+        states: Any hashable labels, in the order of the rows. The default is 0..n-1. A dict or a
+            DataFrame has its own labels, and then `states` sets their order.
+        normalize: Whether to divide each row by its sum.
+
+    Raises:
+        ValueError: If `P` is not square, an entry is negative, or a row does not sum to 1.
+            Rounding in the precision of the input is no error.
+        TypeError: If an entry is not a real number, or a label is not hashable.
+
+    Examples:
+        >>> weather = MarkovChain([["3/4", "1/4"], ["1/2", "1/2"]], states=["sun", "rain"])
+        >>> weather
+              sun  rain
+        sun   3/4   1/4
+        rain  1/2   1/2
+        >>> weather["sun", "rain"]
+        Fraction(1, 4)
+        >>> MarkovChain({"a": {"a": 1, "b": 2}, "b": {"a": 5}}, normalize=True)
+             a    b
+        a  1/3  2/3
+        b    1    0
+    """
+
+    def __init__(
+        self, P: Any, states: Iterable[Any] | None = None, *, normalize: bool = False
+    ) -> None:
+        self._states, entries = read_matrix(P, states)
+        self._moves = stochastic(entries, self._states, normalize)
+
+    @classmethod
+    def _of(cls, states: States, moves: Moves) -> Self:
+        chain = cls.__new__(cls)
+        chain._states, chain._moves = states, moves
+        return chain
+
+    @cached_property
+    def _structure(self) -> Structure:
+        return Structure(self._moves)
+
+    @cached_property
+    def _laws(self) -> Numbers:
+        return _stationary.stationary_laws(self._structure)
+
+    @property
+    def _pi(self) -> Numbers:
+        self._structure.require_one_closed_class(self._states)
+        return self._laws
+
+    @cached_property
+    def _matrix(self) -> Array:
+        return self._moves.dense(fractions=True)
+
+    def _vector(self, values: Numbers) -> StateVector:
+        return StateVector._of(self._states, plain(values))
+
+    def _entry(self, i: int, j: int) -> Number:
+        return public(self._moves.entry(i, j))
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    def __getitem__(self, pair: tuple[Any, Any]) -> Number:
+        if not (isinstance(pair, tuple) and len(pair) == 2):
+            raise TypeError(
+                "Give two states, as in chain[x, y]. For a row, use .distribution(1, x)."
+            )
+        return self._entry(*map(self._states.position, pair))
+
+    __iter__ = None  # Otherwise Python would try chain[0], chain[1], ...
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, MarkovChain):
+            return NotImplemented
+        return self._moves.labeled(self.states) == other._moves.labeled(other.states)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.states))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.array(self.to_float().matrix, dtype=dtype, copy=copy)
+
+    def __repr__(self) -> str:
+        return _display.matrix_text(self.states, self._entry)
+
+    def _repr_latex_(self) -> str:
+        return _display.matrix_tex(self.states, self._entry)
+
+    @property
+    def states(self) -> tuple[Any, ...]:
+        """The labels, in the order of the rows.
+
+        Examples:
+            >>> MarkovChain({"on": {"off": 1}, "off": {"on": 1}}).states
+            ('on', 'off')
+        """
+        return self._states.labels
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the probabilities are Fractions.
+
+        Examples:
+            >>> MarkovChain([["0.5", "0.5"], [1, 0]]).is_exact
+            True
+            >>> MarkovChain([[0.5, 0.5], [1, 0]]).is_exact
+            False
+        """
+        return self._moves.is_exact
+
+    @property
+    def matrix(self) -> Array:
+        """The transition matrix as a dense, read-only array, which holds Fractions when exact.
+
+        Raises:
+            ValueError: If the chain is too large for a dense matrix.
+
+        Examples:
+            >>> MarkovChain([["1/2", "1/2"], [1, 0]]).matrix
+            array([[Fraction(1, 2), Fraction(1, 2)],
+                   [Fraction(1, 1), Fraction(0, 1)]], dtype=object)
+        """
+        return np.broadcast_to(self._matrix, self._matrix.shape)
+
+    def to_float(self) -> "MarkovChain":
+        """The same chain in floating point, which is faster for large problems.
+
+        Examples:
+            >>> MarkovChain([["1/4", "3/4"], [1, 0]]).to_float()[0, 1]
+            0.75
+        """
+        return self._rounded if self.is_exact else self
+
+    @cached_property
+    def _rounded(self) -> "MarkovChain":
+        return self._of(self._states, self._moves.rounded)
+
+    def to_sparse(self) -> "csr_array[np.float64, tuple[int, int]]":
+        """The transition matrix as a new SciPy `csr_array` of floats, in state order.
+
+        Examples:
+            >>> MarkovChain([["1/4", "3/4"], [1, 0]]).to_sparse().nnz
+            3
+        """
+        matrix: csr_array[np.float64, tuple[int, int]] = self._moves.sparse()
+        return matrix
+
+    def to_networkx(self) -> "nx.DiGraph[Any]":
+        """The transition graph, with the probability of each move as its edge's `"weight"`.
+
+        Raises:
+            ValueError: If a state is `None`, which NetworkX does not allow as a vertex.
+
+        Examples:
+            >>> list(MarkovChain([[0.25, 0.75], [1, 0]]).to_networkx().edges(data="weight"))
+            [(0, 0, 0.25), (0, 1, 0.75), (1, 0, 1.0)]
+        """
+        import networkx as nx
+
+        if None in self._states:
+            raise ValueError("NetworkX does not allow None as a vertex. Give that state a name.")
+        graph: nx.DiGraph[Any] = nx.DiGraph()
+        graph.add_nodes_from(self.states)
+        moves = self._moves.labeled(self.states)
+        graph.add_weighted_edges_from((x, y, p) for (x, y), p in moves.items())
+        return graph
+
+    def classes(self) -> list[CommunicatingClass]:
+        """The communicating classes, in the order of their first states.
+
+        Each has `.states`, `.is_recurrent` and `.period`, which is `None` without a cycle.
+
+        Examples:
+            >>> for group in MarkovChain([[0, 1, 0], [0, 0, 1], [0, 1, 0]]).classes():
+            ...     print(group)
+            {0}: transient, no cycle
+            {1, 2}: recurrent, period 2
+        """
+        return self._structure.classes(self._states)
+
+    def is_irreducible(self) -> bool:
+        """Whether every state can reach every other.
+
+        Examples:
+            >>> MarkovChain([[1, 0], [1, 0]]).is_irreducible()
+            False
+        """
+        return self._structure.count == 1
+
+    def is_aperiodic(self) -> bool:
+        """Whether every state that the chain can return to has period 1.
+
+        Examples:
+            >>> flip = MarkovChain([[0, 1], [1, 0]])
+            >>> flip.is_aperiodic(), flip.lazy().is_aperiodic()
+            (False, True)
+        """
+        return bool((self._structure.periods <= 1).all())
+
+    def stationary(self) -> StateVector:
+        r"""The distribution $\pi$ with $\pi P = \pi$.
+
+        In floating point every entry has a small relative error, however small the entry is.
+
+        Raises:
+            ValueError: If there are several, because the chain has several closed classes, or
+                if the equations are too large to solve.
+
+        Examples:
+            >>> MarkovChain([["3/4", "1/4"], ["1/2", "1/2"]], ["sun", "rain"]).stationary()
+            sun   2/3
+            rain  1/3
+        """
+        return self._vector(self._pi)
+
+    def stationary_distributions(self) -> list[StateVector]:
+        """One stationary distribution for each closed class. Every other is a mixture of these.
+
+        Raises:
+            ValueError: If the equations or the list are too large.
+
+        Examples:
+            >>> ruin = MarkovChain([[1, 0, 0], [0.5, 0, 0.5], [0, 0, 1]])
+            >>> [dict(law) for law in ruin.stationary_distributions()]
+            [{0: 1.0, 1: 0.0, 2: 0.0}, {0: 0.0, 1: 0.0, 2: 1.0}]
+        """
+        return [self._vector(law) for law in _stationary.one_by_one(self._structure, self._laws)]
+
+    def distribution(self, t: int, start: Any) -> StateVector:
+        """The law of $X_t$.
+
+        Args:
+            t: The number of steps.
+            start: A state, or the law of $X_0$ as a mapping or as a list in state order.
+
+        Raises:
+            ValueError: If `start` is neither, or the work is too large.
+
+        Examples:
+            >>> weather = MarkovChain([["3/4", "1/4"], ["1/2", "1/2"]], ["sun", "rain"])
+            >>> weather.distribution(2, "rain")
+            sun   5/8
+            rain  3/8
+        """
+        law = read_start(start, self._states)
+        return self._vector(_powers.distribution(self._moves, law, whole_number(t, "t")))
+
+    def power(self, t: int) -> "MarkovChain":
+        """The chain with matrix $P^t$, which takes `t` steps at once.
+
+        In floating point, an entry of the power that is too small for a float becomes 0.
+
+        Raises:
+            ValueError: If `t` is not a whole number, or the result is too large.
+
+        Examples:
+            >>> MarkovChain([["1/2", "1/2"], [1, 0]]).power(2)
+                 0    1
+            0  3/4  1/4
+            1  1/2  1/2
+        """
+        return self._of(self._states, _powers.power(self._moves, whole_number(t, "t")))
+
+    def lazy(self) -> "MarkovChain":
+        """The chain with matrix $(I + P)/2$, which tosses a coin and moves only on heads.
+
+        Examples:
+            >>> MarkovChain([[0, 1], [1, 0]]).lazy()
+                 0    1
+            0  1/2  1/2
+            1  1/2  1/2
+        """
+        return self._of(self._states, self._moves.lazy())
+
+    def reversed(self) -> "MarkovChain":
+        r"""The time reversal, $P^*(x, y) = \pi(y) P(y, x) / \pi(x)$.
+
+        With several closed classes, every stationary $\pi > 0$ gives the same reversal.
+
+        Raises:
+            ValueError: If some state is transient, so that $\pi$ is 0 there.
+
+        Examples:
+            >>> MarkovChain([[0, 1, 0], [0, 0, 1], [1, 0, 0]]).reversed()
+               0  1  2
+            0  0  0  1
+            1  1  0  0
+            2  0  1  0
+        """
+        _stationary.require_recurrent(self._structure, self._states)
+        return self._of(self._states, _stationary.reversal(self._moves, self._laws))
+
+    def path_probability(self, path: Iterable[Any]) -> Number:
+        """The probability that the chain follows `path`, given that it starts at its first state.
+
+        Raises:
+            ValueError: If the path is empty, or holds something that is not a state.
+
+        Examples:
+            >>> weather = MarkovChain([["3/4", "1/4"], ["1/2", "1/2"]], ["sun", "rain"])
+            >>> weather.path_probability(["sun", "sun", "rain"])
+            Fraction(3, 16)
+        """
+        positions = [self._states.position(x) for x in path]
+        if not positions:
+            raise ValueError("The path is empty. Give at least its first state.")
+        return public(_powers.path_probability(self._moves, positions))
+
+    def is_reversible(self, pi: Any = None) -> bool:
+        r"""Whether $\pi(x) P(x, y) = \pi(y) P(y, x)$ for all states $x$ and $y$.
+
+        In floating point, two flows count as equal if their ratio is 1 up to rounding.
+
+        Args:
+            pi: A distribution. Without one, the question is whether some $\pi > 0$ will do.
+
+        Raises:
+            ValueError: If `pi` is not a distribution on the states.
+
+        Examples:
+            >>> drain = MarkovChain([[1, 0], [1, 0]])
+            >>> drain.is_reversible(), drain.is_reversible([1, 0])
+            (False, True)
+        """
+        if pi is None:
+            return bool(self._structure.closed.all()) and _balance.is_balanced(self._structure)
+        law, rounding = read_distribution(pi, self._states, "pi")
+        return not _balance.unbalanced(self._moves, law, rounding)[0].any()
+
+    def balance_violations(self, pi: Any = None) -> list[BalanceViolation]:
+        r"""The pairs of states at which detailed balance fails, each listed once.
+
+        Each has `.x`, `.y`, the flow `.forward` $= \pi(x) P(x, y)$ and the flow `.backward`.
+
+        Args:
+            pi: A distribution. The default is `.stationary()`.
+
+        Raises:
+            ValueError: If `pi` is not a distribution, or is left out and is not unique.
+
+        Examples:
+            >>> MarkovChain([["1/2", "1/2"], [1, 0]]).balance_violations(["1/2", "1/2"])
+            [flow 0 -> 1 is 1/4, but back is 1/2]
+        """
+        law, rounding = (self._pi, 0) if pi is None else read_distribution(pi, self._states, "pi")
+        return _balance.violations(self._moves, self._states, law, rounding)
+
+    def eigenvalues(self) -> Array:
+        """The eigenvalues of $P$, as complex floats in order of decreasing modulus.
+
+        Those of a reversible chain are real and accurate to about 1e-15. Those of other chains can
+        be sensitive to rounding, above all when an eigenvalue is repeated.
+
+        Raises:
+            ValueError: If the chain has too many states.
+
+        Examples:
+            >>> MarkovChain([["3/4", "1/4"], ["1/2", "1/2"]]).eigenvalues().round(12)
+            array([1.  +0.j, 0.25+0.j])
+        """
+        return _spectrum.eigenvalues(self._moves)
+
+    def absolute_gap(self) -> float:
+        """1 minus the second largest modulus of an eigenvalue.
+
+        It is exactly 0 for a chain that does not converge, and 1 for a chain with one state.
+
+        Raises:
+            ValueError: If the chain has too many states.
+
+        Examples:
+            >>> round(MarkovChain([["3/4", "1/4"], ["1/2", "1/2"]]).absolute_gap(), 12)
+            0.75
+        """
+        return _spectrum.absolute_gap(self._structure)
+
+    def tv_distances(self, steps: int, start: Any = None) -> Array:
+        r"""The total variation distance from the law of $X_t$ to $\pi$, for t = 0..steps, as floats.
+
+        Args:
+            steps: The last time.
+            start: A state or a distribution. The default is the worst start at each time. For a
+                state labeled `None`, pass `{None: 1}`.
+
+        Raises:
+            ValueError: If $\pi$ is not unique, or the work is too large.
+
+        Examples:
+            >>> MarkovChain([["3/4", "1/4"], ["1/4", "3/4"]]).tv_distances(3)
+            array([0.5   , 0.25  , 0.125 , 0.0625])
+        """
+        steps = whole_number(steps, "steps")
+        law = None if start is None else read_start(start, self._states)
+        _mixing.check_distances(self._moves, steps, every_start=law is None)
+        return _mixing.tv_distances(self._moves, floats(self.to_float()._pi), steps, law)
+
+    def mixing_time(self, eps: Any = 0.25) -> int | float:
+        r"""The least $t \ge 0$ at which every start is within `eps` of $\pi$ in total variation.
+
+        Returns:
+            An int, or `math.inf` if the chain does not converge: if it has several closed
+                classes, or a periodic one.
+
+        Raises:
+            ValueError: If `eps` is not between 0 and 1, or the work is too large.
+
+        Examples:
+            >>> MarkovChain([["3/4", "1/4"], ["1/4", "3/4"]]).mixing_time(0.01)
+            6
+            >>> MarkovChain([[0, 1], [1, 0]]).mixing_time()
+            inf
+        """
+        eps = tolerance(eps)
+        if not self._structure.converges():
+            return math.inf
+        return _mixing.mixing_time(self._structure, eps)
+
+    def hitting_probabilities(self, *targets: Any, avoid: Any = ()) -> StateVector:
+        r"""For each start, the probability of reaching a target before any state in `avoid`.
+
+        Only times $t \ge 1$ count, for the targets and for `avoid`. So from a target itself this is
+        the probability of a return, where a book that counts from $t = 0$ has 1.
+
+        Args:
+            *targets: One or more states.
+            avoid: A list of states, or one state.
+
+        Raises:
+            ValueError: If a state is unknown or on both sides, or the equations are too large.
+
+        Examples:
+            >>> ruin = MarkovChain([[1, 0, 0], ["1/3", "1/3", "1/3"], [0, 0, 1]])
+            >>> ruin.hitting_probabilities(2)[1]
+            Fraction(1, 2)
+            >>> ruin.hitting_probabilities(1)[1]  # a return, so not 1
+            Fraction(1, 3)
+        """
+        goal, stop = _hitting.read_targets(self._states, targets, avoid)
+        return self._vector(_hitting.probabilities(self._moves, goal, stop))
+
+    def mean_hitting_times(self, *targets: Any) -> StateVector:
+        r"""For each start, the mean of the first time $t \ge 1$ at which the chain is at a target.
+
+        From a target itself this is the mean return time, where a book that counts from $t = 0$
+        has 0. It is `math.inf` if the chain may miss the targets for ever. A finite mean too large
+        for a float also appears as `inf`, with a warning.
+
+        Raises:
+            ValueError: If a target is not a state, or the equations are too large.
+
+        Examples:
+            >>> weather = MarkovChain([["3/4", "1/4"], ["1/2", "1/2"]], ["sun", "rain"])
+            >>> weather.mean_hitting_times("rain")  # from "rain", a return, so not 0
+            sun   4
+            rain  3
+        """
+        goal, _ = _hitting.read_targets(self._states, targets)
+        return self._vector(_hitting.mean_times(self._moves, goal))
+
+    def expected_visits(self, state: Any) -> StateVector:
+        r"""For each start, the mean number of times $t \ge 0$ at which the chain is at `state`.
+
+        Raises:
+            ValueError: If `state` is unknown, or the equations are too large.
+
+        Examples:
+            >>> leaky = MarkovChain([["2/3", "1/3"], [0, 1]])
+            >>> leaky.expected_visits(0)
+            0  3
+            1  0
+            >>> leaky.expected_visits(1)[0]
+            inf
+        """
+        return self._vector(_hitting.expected_visits(self._structure, self._states.mask([state])))
+
+    def simulate(
+        self, steps: int, start: Any, *, rng: Seed = None, progress: bool = False
+    ) -> Array:
+        r"""A random path $X_0, \dots, X_{\text{steps}}$.
+
+        Args:
+            steps: The number of steps.
+            start: A state, or a distribution from which to draw one.
+            rng: A seed or a generator, as for `numpy.random.default_rng`.
+            progress: Whether to show a progress bar.
+
+        Returns:
+            A 1-d array of `steps + 1` labels: of ints or floats if all the labels are such, and
+                otherwise of objects.
+
+        Raises:
+            ValueError: If `start` is not a state or a distribution, or the path is too long.
+
+        Examples:
+            >>> MarkovChain([[0, 1], [1, 0]], ["tick", "tock"]).simulate(3, "tick", rng=0)
+            array(['tick', 'tock', 'tick', 'tock'], dtype=object)
+        """
+        states, steps = self._states, whole_number(steps, "steps")
+        first = states.position(start) if start in states else read_start(start, states)
+        return _simulating.simulate(self._moves, states.array, steps, first, rng, progress)

@@ -1,0 +1,130 @@
+"""Matrices and vectors as aligned text and as TeX."""
+
+import re
+from collections.abc import Callable, Sequence
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from lecturelib._arguments import Number
+
+_LONGEST_FRACTION = 10**30
+_LONGEST_LABEL = 40
+
+# Inside \text, MathJax and math-core read these characters differently, so they go outside it.
+_SPECIAL = {character: "\\" + character for character in "#$%&_{}"} | {
+    "\\": r"\backslash ",
+    "^": r"\wedge ",
+    "~": r"\sim ",
+    "<": r"\lt ",
+    ">": r"\gt ",
+}
+
+
+def number_text(value: Number) -> str:
+    """A fraction in full unless it is very long, and a float to six digits."""
+    if not isinstance(value, Fraction):
+        return f"{value:.6g}"
+    if max(abs(value.numerator), value.denominator) < _LONGEST_FRACTION:
+        return str(value)
+    # Python refuses to write out an integer of thousands of digits.
+    shift = value.numerator.bit_length() - value.denominator.bit_length()
+    context = Context(prec=20, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    near = context.multiply(Decimal(float(value / Fraction(2) ** shift)), context.power(2, shift))
+    return f"≈{near:.6g}"
+
+
+def _number_tex(value: Number) -> str:
+    text = number_text(value).replace("inf", r"\infty").replace("≈", r"{\approx}")
+    text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", text)
+    return re.sub(r"e\+?(-?)0*(\d+)", r"\\times 10^{\1\2}", text)
+
+
+def _label_text(label: Any) -> str:
+    text = "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(label))
+    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+
+
+def _label_tex(label: Any) -> str:
+    text = _label_text(label)
+    if re.fullmatch(r"-?[0-9]+", text):
+        return text
+    pieces = re.split(f"([{re.escape(''.join(_SPECIAL))}])", text)
+    return "".join(f"{{{_SPECIAL[p]}}}" if p in _SPECIAL else rf"\text{{{p}}}" for p in pieces if p)
+
+
+class _Style(NamedTuple):
+    label: Callable[[Any], str]
+    number: Callable[[Number], str]
+    across: str
+    down: str
+    diagonal: str
+
+
+_TEXT = _Style(_label_text, number_text, "...", "...", "...")
+_TEX = _Style(_label_tex, _number_tex, r"\cdots", r"\vdots", r"\ddots")
+
+
+def _shown(n: int, most: int) -> list[int | None]:
+    """The positions to show, with None for the gap."""
+    return [*range(n)] if n <= most else [*range(most // 2), None, n - 2, n - 1]
+
+
+def _matrix(
+    labels: Sequence[Any], entry: Callable[[int, int], Number], style: _Style
+) -> list[list[str]]:
+    def cell(i: int | None, j: int | None) -> str:
+        if i is None:
+            return style.diagonal if j is None else style.down
+        return style.across if j is None else style.number(entry(i, j))
+
+    shown = _shown(len(labels), 12)
+    header = ["", *(style.across if j is None else style.label(labels[j]) for j in shown)]
+    return [header] + [
+        [style.down if i is None else style.label(labels[i]), *(cell(i, j) for j in shown)]
+        for i in shown
+    ]
+
+
+def _pairs(labels: Sequence[Any], values: Any, style: _Style, gap: str) -> list[list[str]]:
+    return [
+        [gap, gap] if i is None else [style.label(labels[i]), style.number(values[i])]
+        for i in _shown(len(labels), 20)
+    ]
+
+
+def _aligned(rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in rows)
+    return "\n".join("  ".join(line) for line in lines)
+
+
+def _array(columns: str, rows: Sequence[Sequence[str]], header: bool) -> str:
+    lines = [" & ".join(row) for row in rows]
+    if header:
+        lines[1] = r"\hline " + lines[1]
+    return rf"$\begin{{array}}{{{columns}}} " + r" \\ ".join(lines) + r" \end{array}$"
+
+
+def matrix_text(labels: Sequence[Any], entry: Callable[[int, int], Number]) -> str:
+    rows = _matrix(labels, entry, _TEXT)
+    return _aligned(rows) + ("" if len(rows) > len(labels) else f"\n({len(labels):,} states)")
+
+
+def matrix_tex(labels: Sequence[Any], entry: Callable[[int, int], Number]) -> str:
+    rows = _matrix(labels, entry, _TEX)
+    return _array("c|" + "c" * (len(rows) - 1), rows, header=True)
+
+
+def vector_text(labels: Sequence[Any], values: Any) -> str:
+    rows = _pairs(labels, values, _TEXT, _TEXT.down)
+    return _aligned(rows) + ("" if len(rows) == len(labels) else f"\n({len(labels):,} states)")
+
+
+def vector_tex(labels: Sequence[Any], values: Any) -> str:
+    """A row if that fits on a page, and otherwise a column."""
+    width = sum(max(map(len, pair)) + 2 for pair in _pairs(labels, values, _TEXT, ""))
+    if not 0 < width <= 80:
+        return _array("c|c", _pairs(labels, values, _TEX, _TEX.down), header=False)
+    pairs = _pairs(labels, values, _TEX, _TEX.across)
+    return _array("c" * len(pairs), list(zip(*pairs, strict=True)), header=True)

@@ -1,0 +1,89 @@
+"""One number for each state."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any, Self
+
+import numpy as np
+
+from lecturelib._arguments import Number, number
+from lecturelib.finite import _display
+from lecturelib.finite._numbers import Array, floats, is_exact, objects, public
+from lecturelib.finite._states import States
+
+
+class StateVector(Mapping[Any, Number]):
+    """A read-only mapping from state to number, such as a distribution or mean hitting times.
+
+    The numbers are Fractions if all were given exactly, and floats otherwise. Infinity is
+    `math.inf` in both cases. `np.asarray` gives floats in state order.
+
+    Args:
+        mapping: The number for each state.
+
+    Raises:
+        TypeError: If `mapping` is not a mapping, or a value is not a real number.
+        ValueError: If a value is NaN, or a string that is not a number.
+
+    Examples:
+        >>> import numpy as np
+        >>> law = StateVector({"sun": "3/4", "rain": "1/4"})
+        >>> law
+        sun   3/4
+        rain  1/4
+        >>> law["rain"]
+        Fraction(1, 4)
+        >>> np.asarray(law)
+        array([0.75, 0.25])
+    """
+
+    __slots__ = ("_states", "_values")
+
+    def __init__(self, mapping: Mapping[Any, Any]) -> None:
+        if not hasattr(mapping, "items"):
+            raise TypeError("A StateVector is made from a mapping, such as {'a': 0.5, 'b': 0.5}.")
+        self._states = States(state for state, _ in mapping.items())
+        self._values = objects(
+            math.inf if isinstance(x, float) and x == math.inf else number(x, f"The value of {s!r}")
+            for s, x in mapping.items()
+        )
+        if any(isinstance(x, float) and x < math.inf for x in self._values):
+            self._values = floats(self._values)
+
+    @classmethod
+    def _of(cls, states: States, values: Array) -> Self:
+        vector = cls.__new__(cls)
+        vector._states = states
+        vector._values = objects(map(public, values)) if is_exact(values) else values
+        return vector
+
+    @property
+    def array(self) -> Array:
+        """The numbers in state order, read-only, and as Fractions when exact.
+
+        Examples:
+            >>> StateVector({"a": "1/3", "b": "2/3"}).array
+            array([Fraction(1, 3), Fraction(2, 3)], dtype=object)
+        """
+        return np.broadcast_to(self._values, self._values.shape)
+
+    def __getitem__(self, state: Any) -> Number:
+        value: Number = self._values.item(self._states.positions[state])
+        return value
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._states.labels)
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        if copy is False:
+            raise ValueError("A StateVector gives only copies. For a read-only view, use .array.")
+        return np.array(floats(self._values), dtype=dtype)
+
+    def __repr__(self) -> str:
+        return _display.vector_text(self._states.labels, self._values) or "StateVector({})"
+
+    def _repr_latex_(self) -> str:
+        return _display.vector_tex(self._states.labels, self._values)
