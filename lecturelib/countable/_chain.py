@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lecturelib._arguments import Number, Seed, whole_number
+from lecturelib._progress import batches
 from lecturelib.countable import _sampling, _spreading
 from lecturelib.countable._recurrence import Recurrence
 from lecturelib.countable._rows import Row, read_law, read_row
@@ -152,8 +153,11 @@ class CountableChain:
         _sampling.ALL_STEPS.check(
             runs * horizon, "At worst, this sample", "Take fewer runs or a shorter horizon."
         )
-        generator = np.random.default_rng(rng)
-        return self._passage_times(start, target, runs, horizon, generator, progress)
+        passages = self._passages(start, target, horizon, np.random.default_rng(rng))
+        times = np.empty(runs)
+        for batch in batches(runs, progress, size=256, unit="run"):
+            times[batch] = passages(len(batch))
+        return times
 
     def classify(self) -> Recurrence:
         """Whether the chain is positive recurrent, null recurrent or transient.
@@ -203,13 +207,7 @@ class CountableChain:
     def _first_passage(self, start: Any, target: Any, horizon: int) -> NDArray[Any]:
         return _spreading.first_passage(self._row, start, target, horizon)
 
-    def _passage_times(
-        self,
-        start: Any,
-        target: Any,
-        runs: int,
-        horizon: int,
-        rng: np.random.Generator,
-        progress: bool,
-    ) -> NDArray[np.float64]:
-        return _sampling.passage_times(self._walk(), start, target, runs, horizon, rng, progress)
+    def _passages(
+        self, start: Any, target: Any, horizon: int, rng: np.random.Generator
+    ) -> _sampling.Passages:
+        return _sampling.passages(self._walk(), start, target, horizon, rng)

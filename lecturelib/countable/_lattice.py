@@ -15,7 +15,7 @@ from lecturelib.countable._chain import CountableChain
 from lecturelib.countable._polya import Point
 from lecturelib.countable._recurrence import Recurrence
 from lecturelib.countable._rows import Row
-from lecturelib.countable._sampling import Walk
+from lecturelib.countable._sampling import Passages, Walk
 from lecturelib.countable._spreading import SHORTEN, STEPS
 
 DIMENSION = Limit(1_000, "dimensions")
@@ -108,16 +108,10 @@ class LatticeWalk(CountableChain):
     def _first_passage(self, start: Point, target: Point, horizon: int) -> NDArray[Any]:
         return _polya.first_passage(_offset(start, target), horizon)
 
-    def _passage_times(
-        self,
-        start: Point,
-        target: Point,
-        runs: int,
-        horizon: int,
-        rng: np.random.Generator,
-        progress: bool,
-    ) -> NDArray[np.float64]:
-        return _polya.passage_times(_offset(start, target), runs, horizon, rng, progress)
+    def _passages(
+        self, start: Any, target: Any, horizon: int, rng: np.random.Generator
+    ) -> Passages:
+        return lambda runs: _polya.passage_times(_offset(start, target), runs, horizon, rng)
 
 
 def _offset(start: Point, target: Point) -> Point:

@@ -10,7 +10,6 @@ from flint import arb, ctx, fmpq_poly, fmpz, fmpz_poly
 from numpy.typing import NDArray
 
 from lecturelib._limits import Limit
-from lecturelib._progress import batches
 
 SERIES = Limit(100_000_000, "digits")
 
@@ -77,25 +76,24 @@ def _paths(offset: Point, terms: int) -> list[fmpz]:
 
 
 def passage_times(
-    offset: Point, runs: int, horizon: int, rng: np.random.Generator, progress: bool
+    offset: Point, runs: int, horizon: int, rng: np.random.Generator
 ) -> NDArray[np.float64]:
     """Simulated passage times, moving many runs through many steps in each array operation."""
     d, times = len(offset), np.full(runs, math.inf)
     if sum(map(abs, offset)) > horizon:
         return times
-    for batch in batches(runs, progress, size=256, unit="run"):
-        running = np.array(batch)
-        position = np.tile(np.array(offset)[:, None, None], (1, len(batch), 1))
-        t = 0
-        while t < horizon and len(running):
-            steps = min(horizon - t, t + 16, 2**18 // (d * len(running)) + 1)
-            moves = rng.integers(2 * d, size=(len(running), steps), dtype=np.int16)
-            forward = 2 * np.arange(d, dtype=np.int16)[:, None, None]
-            changes = (moves == forward).astype(np.int8) - (moves == forward + 1)
-            paths = position + changes.cumsum(axis=2)
-            at_target = ~paths.any(axis=0)
-            done = at_target.any(axis=1)
-            times[running[done]] = t + 1 + at_target[done].argmax(axis=1)
-            running, position = running[~done], paths[:, ~done, -1:]
-            t += steps
+    running = np.arange(runs)
+    position = np.tile(np.array(offset)[:, None, None], (1, runs, 1))
+    t = 0
+    while t < horizon and len(running):
+        steps = min(horizon - t, t + 16, 2**18 // (d * len(running)) + 1)
+        moves = rng.integers(2 * d, size=(len(running), steps), dtype=np.int16)
+        forward = 2 * np.arange(d, dtype=np.int16)[:, None, None]
+        changes = (moves == forward).astype(np.int8) - (moves == forward + 1)
+        paths = position + changes.cumsum(axis=2)
+        at_target = ~paths.any(axis=0)
+        done = at_target.any(axis=1)
+        times[running[done]] = t + 1 + at_target[done].argmax(axis=1)
+        running, position = running[~done], paths[:, ~done, -1:]
+        t += steps
     return times

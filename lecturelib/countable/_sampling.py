@@ -20,6 +20,8 @@ ALL_STEPS = Limit(10_000_000_000, "steps")
 
 # walk(x, draws) yields the states after x, and uses one draw for each.
 Walk = Callable[[Any, Iterator[float]], Iterator[Any]]
+# passages(n) simulates n more passage times.
+Passages = Callable[[int], NDArray[np.float64]]
 
 
 def intervals(row: Row) -> tuple[list[Any], list[float]]:
@@ -56,22 +58,16 @@ def path(walk: Walk, start: Any, steps: int, rng: np.random.Generator, progress:
     return [start, *walk(start, chain.from_iterable(draws))]
 
 
-def passage_times(
-    walk: Walk,
-    start: Any,
-    target: Any,
-    runs: int,
-    horizon: int,
-    rng: np.random.Generator,
-    progress: bool,
-) -> NDArray[np.float64]:
-    """For each run, the first t in 1..horizon at which it is at the target, or inf."""
+def passages(
+    walk: Walk, start: Any, target: Any, horizon: int, rng: np.random.Generator
+) -> Passages:
+    """Each run gives the first t in 1..horizon at which it is at the target, or inf."""
     draws = chain.from_iterable(rng.random(4_096).tolist() for _ in count())
-    times = np.full(runs, math.inf)
-    for batch in batches(runs, progress, size=16, unit="run"):
-        for run in batch:
-            for t, x in enumerate(walk(start, islice(draws, horizon)), 1):
-                if x == target:
-                    times[run] = t
-                    break
-    return times
+
+    def run() -> float:
+        for t, x in enumerate(walk(start, islice(draws, horizon)), 1):
+            if x == target:
+                return t
+        return math.inf
+
+    return lambda runs: np.array([run() for _ in range(runs)], dtype=float)
