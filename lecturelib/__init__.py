@@ -11,9 +11,9 @@ from lecturelib.metropolis import hastings_chain, metropolis_chain, metropolis_s
 
 __all__ = [
     "BirthDeathChain",
+    "ColoringChain",
     "CountableChain",
     "LatticeWalk",
-    "ColoringChain",
     "MarkovChain",
     "Recurrence",
     "ReflectingWalk",

@@ -7,16 +7,17 @@ from fractions import Fraction
 from itertools import product
 from typing import TYPE_CHECKING, Any, Literal
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
 from lecturelib._arguments import Number, Seed, tolerance, whole_number
 from lecturelib.coloring import _coupling, _estimating, _listing, _mixing, _perfect, _running
 from lecturelib.coloring._rule import Coloring, ColoringLike, Rule
+from lecturelib.coloring._states import StateSpace
+from lecturelib.finite import MarkovChain
 
 if TYPE_CHECKING:
-    from lecturelib.finite import MarkovChain
+    import networkx as nx
 
 
 class ColoringChain:
@@ -41,6 +42,7 @@ class ColoringChain:
 
     Examples:
         >>> import networkx as nx
+        >>> from lecturelib import ColoringChain
         >>> chain = ColoringChain(nx.cycle_graph(4), q=9)
         >>> chain
         ColoringChain(4 vertices, 4 edges, Δ = 2, q = 9)
@@ -65,6 +67,7 @@ class ColoringChain:
         """The vertices, in the graph's own order, which every coloring follows.
 
         Examples:
+            >>> import networkx as nx
             >>> ColoringChain(nx.path_graph("bac"), 3).vertices
             ('b', 'a', 'c')
         """
@@ -75,6 +78,7 @@ class ColoringChain:
         """The number of colors.
 
         Examples:
+            >>> import networkx as nx
             >>> ColoringChain(nx.path_graph(3), 5).q
             5
         """
@@ -85,6 +89,7 @@ class ColoringChain:
         r"""The largest number $\Delta$ of neighbors that a vertex has.
 
         Examples:
+            >>> import networkx as nx
             >>> ColoringChain(nx.petersen_graph(), 5).max_degree
             3
         """
@@ -97,6 +102,7 @@ class ColoringChain:
             ValueError: If the colors run out, which cannot happen when $q > \Delta$.
 
         Examples:
+            >>> import networkx as nx
             >>> ColoringChain(nx.cycle_graph(5), 3).greedy()
             (0, 1, 0, 1, 2)
         """
@@ -109,6 +115,7 @@ class ColoringChain:
             ValueError: If `x` does not give each vertex one of the $q$ colors.
 
         Examples:
+            >>> import networkx as nx
             >>> chain = ColoringChain(nx.path_graph("abc"), 3)
             >>> chain.is_proper((0, 1, 0)), chain.is_proper({"a": 0, "b": 2, "c": 2})
             (True, False)
@@ -124,6 +131,7 @@ class ColoringChain:
             ValueError: If `x` is not a coloring, `v` not a vertex or `c` not a color.
 
         Examples:
+            >>> import networkx as nx
             >>> chain = ColoringChain(nx.path_graph("abc"), 3)
             >>> chain.step((0, 1, 0), "a", 2), chain.step((0, 1, 0), "a", 1)
             ((2, 1, 0), (0, 1, 0))
@@ -147,6 +155,7 @@ class ColoringChain:
             ValueError: If `start` is not proper, or `steps` is past the limit.
 
         Examples:
+            >>> import networkx as nx
             >>> chain = ColoringChain(nx.grid_2d_graph(20, 20), 6)
             >>> chain.is_proper(chain.run(100_000, rng=0))
             True
@@ -170,6 +179,7 @@ class ColoringChain:
             ValueError: If `start` is not proper, or the array would be too large.
 
         Examples:
+            >>> import networkx as nx
             >>> path = ColoringChain(nx.path_graph(3), 4).simulate(100, (3, 1, 3), rng=0)
             >>> path.shape, path[0]
             ((101, 3), array([3, 1, 3]))
@@ -188,6 +198,7 @@ class ColoringChain:
             ValueError: If $q \le 2\Delta$, where that bound does not hold.
 
         Examples:
+            >>> import networkx as nx
             >>> chain = ColoringChain(nx.petersen_graph(), 7)
             >>> chain.is_proper(chain.sample(rng=0))
             True
@@ -207,6 +218,7 @@ class ColoringChain:
             ValueError: If there are too many to list.
 
         Examples:
+            >>> import networkx as nx
             >>> ColoringChain(nx.path_graph(3), 2).colorings()
             [(0, 1, 0), (1, 0, 1)]
         """
@@ -221,6 +233,7 @@ class ColoringChain:
             ValueError: If the graph is too large. `estimate_count` goes further.
 
         Examples:
+            >>> import networkx as nx
             >>> ColoringChain(nx.petersen_graph(), 7).count()
             27767880
             >>> ColoringChain(nx.cycle_graph(100), 3).count() == 2**100 + 2
@@ -235,13 +248,12 @@ class ColoringChain:
             ValueError: If there is no proper coloring, or there are too many.
 
         Examples:
+            >>> import networkx as nx
             >>> chain = ColoringChain(nx.path_graph(2), 3).markov_chain()
             >>> len(chain), chain[(0, 1), (2, 1)]
             (6, Fraction(1, 6))
         """
-        from lecturelib.finite import MarkovChain
-
-        return MarkovChain(_mixing.StateSpace(self._rule).transitions())
+        return MarkovChain(StateSpace(self._rule).transitions())
 
     def tv_distances(self, steps: int, start: ColoringLike | None = None) -> NDArray[np.float64]:
         r"""The total variation distance to the uniform law at $t = 0, \dots, \text{steps}$.
@@ -253,12 +265,13 @@ class ColoringChain:
             ValueError: If `start` is not proper, or the colorings are none or too many.
 
         Examples:
+            >>> import networkx as nx
             >>> ColoringChain(nx.path_graph(2), 3).tv_distances(2).round(4)
             array([0.8333, 0.5   , 0.4444])
         """
         steps = whole_number(steps, "steps")
         x = None if start is None else self._rule.proper(start)
-        return _mixing.tv_distances(_mixing.StateSpace(self._rule), steps, x)
+        return _mixing.tv_distances(StateSpace(self._rule), steps, x)
 
     def mixing_time(self, eps: Number | str = 0.25) -> int | float:
         """The least $t$ at which the law from every start is within `eps` of uniform.
@@ -267,15 +280,16 @@ class ColoringChain:
         or a symmetry of the graph mix alike, so one of each kind is followed.
 
         Raises:
-            ValueError: If the colorings are none or too many.
+            ValueError: If the colorings are none or too many, or the chain is too slow to follow.
 
         Examples:
+            >>> import networkx as nx
             >>> triangle = nx.complete_graph(3)
             >>> [ColoringChain(triangle, q).mixing_time() for q in (3, 4, 5)]
             [inf, 16, 11]
         """
         bound = tolerance(eps)
-        return _mixing.mixing_time(_mixing.StateSpace(self._rule), bound)
+        return _mixing.mixing_time(StateSpace(self._rule), bound)
 
     def mixing_bound(
         self, eps: Number | str = 0.25, *, proof: Literal["basic", "refined", "path"]
@@ -292,6 +306,7 @@ class ColoringChain:
             ValueError: If the hypothesis fails.
 
         Examples:
+            >>> import networkx as nx
             >>> chain = ColoringChain(nx.cycle_graph(4), 9)
             >>> [chain.mixing_bound(proof=proof) for proof in ("basic", "refined", "path")]
             [100, 34, 20]
@@ -308,6 +323,7 @@ class ColoringChain:
             ValueError: If `x` or `y` is not a coloring, or the moves are too many.
 
         Examples:
+            >>> import networkx as nx
             >>> moves = ColoringChain(nx.path_graph("ab"), 3).moves((0, 1), (0, 2))
             >>> {move: change for move, change in moves.items() if change}
             {('a', 1): 1, ('a', 2): 1, ('b', 1): -1, ('b', 2): -1}
@@ -331,6 +347,7 @@ class ColoringChain:
             ValueError: If `swap` is true and the distance is not 1, or the moves are too many.
 
         Examples:
+            >>> import networkx as nx
             >>> chain = ColoringChain(nx.complete_graph(3), 5)
             >>> chain.drift((0, 1, 2), (0, 1, 3)), chain.drift((0, 1, 2), (0, 1, 3), swap=True)
             (Fraction(1, 15), Fraction(-1, 15))
@@ -353,6 +370,7 @@ class ColoringChain:
             ValueError: If `x` or `y` is not proper, or `steps` is past the limit.
 
         Examples:
+            >>> import networkx as nx
             >>> chain = ColoringChain(nx.cycle_graph(4), 9)
             >>> chain.couple((0, 1, 0, 1), (2, 3, 4, 5), 1000, rng=0)[[0, -1]]
             array([4, 0])
@@ -373,6 +391,7 @@ class ColoringChain:
             RuntimeWarning: If $q \le \Delta(\Delta + 2)$, where the wait may be very long.
 
         Examples:
+            >>> import networkx as nx
             >>> chain = ColoringChain(nx.petersen_graph(), 16)
             >>> chain.is_proper(chain.perfect_sample(rng=0))
             True
@@ -397,6 +416,7 @@ class ColoringChain:
             ValueError: If $q \le 2\Delta$, or the runs would be too long.
 
         Examples:
+            >>> import networkx as nx
             >>> estimate = ColoringChain(nx.petersen_graph(), 7).estimate_count(0.05, rng=0)
             >>> abs(estimate.value - 27_767_880) < 3 * estimate.standard_error
             True

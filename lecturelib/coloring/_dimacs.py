@@ -7,10 +7,12 @@ import warnings
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
-
-import networkx as nx
+from typing import TYPE_CHECKING
 
 from lecturelib._limits import Limit
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 VERTICES = Limit(1_000_000, "vertices")
 EDGES = Limit(10_000_000, "edges")
@@ -44,6 +46,7 @@ def read_dimacs(path: str | PathLike[str]) -> nx.Graph[int]:
 
     Examples:
         >>> import pathlib, tempfile
+        >>> from lecturelib import read_dimacs
         >>> with tempfile.TemporaryDirectory() as folder:
         ...     path = pathlib.Path(folder, "exams.col")
         ...     _ = path.write_text("c three exams\np edge 3 1\ne 1 2\n")
@@ -51,6 +54,8 @@ def read_dimacs(path: str | PathLike[str]) -> nx.Graph[int]:
         >>> list(graph.nodes), list(graph.edges)
         ([1, 2, 3], [(1, 2)])
     """
+    import networkx as nx
+
     # Old files have comments in other encodings. Anywhere else, a bad byte fails its line.
     with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
         lines = _lines(file, path)

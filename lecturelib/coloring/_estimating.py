@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-import networkx as nx
 import numpy as np
+from numpy.typing import NDArray
 
 from lecturelib._progress import batches
 from lecturelib.coloring._coupling import mixing_bound
@@ -43,6 +43,8 @@ class _Plan:
 
 
 def estimate_count(rule: Rule, eps: Fraction, rng: np.random.Generator, progress: bool) -> Estimate:
+    import networkx as nx
+
     rule.require_colors(
         2 * rule.max_degree + 1, "q > 2Δ", "Estimating the count", "On a small graph, use .count."
     )
@@ -81,8 +83,10 @@ def _steps(plan: _Plan) -> int:
     return edges * plan.runs * (plan.mixing + plan.watching)
 
 
-def _measure(plan: _Plan, rng: np.random.Generator) -> Iterator[np.ndarray]:
+def _measure(plan: _Plan, rng: np.random.Generator) -> Iterator[NDArray[np.float64]]:
     """For each edge outside a spanning tree in turn, its chance as measured by each run."""
+    import networkx as nx
+
     graph, start = plan.component.graph(), plan.component.greedy()
     so_far = nx.empty_graph(len(graph))
     so_far.add_edges_from(nx.bfs_edges(graph, 0))

@@ -7,7 +7,6 @@ coloring renamed so that its colors first appear in the order 0, 1, 2, ...
 from collections import Counter
 from collections.abc import Iterable
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
@@ -67,6 +66,7 @@ def _color_next(
 
 def _narrow_order(rule: Rule) -> list[int]:
     """Of three orders of the vertices, the one that keeps the boundary smallest."""
+    import networkx as nx
 
     def width(order: list[int]) -> int:
         place = np.argsort(order)

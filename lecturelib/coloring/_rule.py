@@ -8,14 +8,16 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
 from lecturelib._arguments import whole_number
 from lecturelib._limits import Limit
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 Coloring = tuple[int, ...]
 ColoringLike = Sequence[int] | Mapping[Any, int] | NDArray[np.integer[Any]]
@@ -29,6 +31,8 @@ class Rule:
     """A copy of a graph's adjacency, without directions or repeated edges, and q colors."""
 
     def __init__(self, graph: nx.Graph[Any], q: int) -> None:
+        import networkx as nx
+
         _check_graph(graph)
         self.q = whole_number(q, "q", least=1)
         COLORS.check(self.q, "This chain", "Give a smaller q.")
@@ -47,6 +51,8 @@ class Rule:
 
     def graph(self) -> nx.Graph[int]:
         """The simple graph on the positions."""
+        import networkx as nx
+
         graph: nx.Graph[int] = nx.from_dict_of_lists(dict(enumerate(self.neighbors)))
         return graph
 
@@ -130,6 +136,8 @@ class Rule:
 
 
 def _check_graph(graph: nx.Graph[Any]) -> None:
+    import networkx as nx
+
     if not isinstance(graph, nx.Graph):
         raise TypeError(
             f"graph is {reprlib.repr(graph)}. Give a NetworkX graph, such as nx.Graph(edges)."

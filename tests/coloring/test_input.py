@@ -166,9 +166,11 @@ def test_the_chain_and_its_inputs_stay_apart():
         chain.q = 4
 
 
-def test_exact_work_does_not_load_numba():
+def test_slow_libraries_load_only_when_needed():
     code = (
-        "import sys, networkx, lecturelib.coloring as c;"
+        "import sys, lecturelib.coloring as c;"
+        "assert not {'networkx', 'scipy', 'numba'} & set(sys.modules);"
+        "import networkx;"
         "c.ColoringChain(networkx.cycle_graph(4), 4).mixing_time();"
         "assert 'numba' not in sys.modules"
     )

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lecturelib.coloring import ColoringChain
+from lecturelib.coloring._mixing import _steps_left
 from tests.coloring import brute
 
 # For each q, the mixing times at 1/4 and 1/100.
@@ -102,6 +103,16 @@ def test_one_vertex_mixes_in_one_step(q):
     assert ColoringChain(nx.empty_graph(1), q).mixing_time(1e-100) == 1
 
 
+@pytest.mark.parametrize("eps", [0.25, 1e-6])
+def test_the_forecast_of_the_work_never_overshoots(eps):
+    matrix = brute.matrix(nx.star_graph(4), 3)
+    excess = [np.eye(len(matrix))[0] - 1 / len(matrix)]
+    while np.abs(excess[-1]).sum() / 2 > eps:
+        excess.append(excess[-1] @ matrix)
+    ends = [t + _steps_left(*excess[t - 1 : t + 1], eps) for t in range(1, len(excess))]
+    assert max(ends) == len(excess) - 1
+
+
 def test_a_hundred_thousand_colorings():
     # Without edges, the law of a coloring depends only on how many vertices have their first color.
     n, q = 5, 10
@@ -126,6 +137,7 @@ def test_no_colorings_no_chain():
     [
         (nx.cycle_graph(5), 13, ColoringChain.mixing_time),
         (nx.path_graph(16), 3, ColoringChain.mixing_time),
+        (nx.star_graph(15), 3, ColoringChain.mixing_time),
         (nx.path_graph(2), 300, ColoringChain.markov_chain),
         (nx.path_graph(2), 3, lambda chain: chain.tv_distances(10**12)),
         (nx.path_graph(2), 3, lambda chain: chain.mixing_time("1e-400")),
