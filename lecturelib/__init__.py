@@ -1,3 +1,5 @@
+"""Markov chains for a course whose examples run. Pictures are in `lecturelib.plots`."""
+
 from lecturelib.coloring import ColoringChain, read_dimacs
 from lecturelib.countable import (
     BirthDeathChain,

@@ -25,7 +25,7 @@ class Chapter(NamedTuple):
 
 
 def chapters(config: MkDocsConfig, *, solutions: bool) -> list[Chapter]:
-    """The printed pages in the order of the navigation, with solutions at the back or not at all."""
+    """The printed pages in the order of the navigation, with solutions at the back or left out."""
     pages = {page_url(page): part for part, page in _nav(config.nav) if page.startswith(PRINTED)}
     book = []
     for url, part in pages.items():
@@ -46,7 +46,7 @@ def document(config: MkDocsConfig, book: list[Chapter], numbers: Mapping[str, in
     styles = [link["href"] for link in home.select("link[rel=stylesheet]")]
     layout = (Path(config.theme.custom_dir or "") / "book.html").read_text("utf-8")
     template = Template(layout, autoescape=True)
-    return template.render(config=config, styles=styles, book=book, numbers=numbers)
+    return str(template.render(config=config, styles=styles, book=book, numbers=numbers))
 
 
 def _nav(entry: Any, part: str = "") -> Iterator[tuple[str, str]]:

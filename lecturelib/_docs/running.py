@@ -99,7 +99,7 @@ def _fresh_start(transcript: Transcript) -> Iterator[dict[str, Any]]:
     with (
         tempfile.TemporaryDirectory() as folder,
         contextlib.chdir(folder),
-        contextlib.redirect_stdout(transcript),  # type: ignore[type-var]
+        contextlib.redirect_stdout(transcript),
         mock.patch("os._exit", sys.exit),
         warnings.catch_warnings(action="default"),
         mock.patch("warnings.showwarning", transcript.warn),

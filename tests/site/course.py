@@ -70,8 +70,8 @@ def copy_project(folder):
 def small_project(folder):
     """A copy with the real settings and no pages, whose builds skip the fonts and downloads."""
     copy_project(folder)
-    for page in PAGES:
-        (folder / "docs" / page).unlink()
+    for page in folder.glob("docs/**/*.md"):
+        page.unlink()
     config = yaml.compose((folder / "mkdocs.yml").read_text())
     config.value = [entry for entry in config.value if entry[0].value not in ("nav", "hooks")]
     (folder / "mkdocs.yml").write_text(yaml.serialize(config))
