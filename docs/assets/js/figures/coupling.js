@@ -1,0 +1,189 @@
+// Two copies that share their moves: the grid of good and bad moves, and the distance against its bound.
+
+import { changes, contraction, distance, meanDistances, provedCounts, recolorBoth, STARTS } from "../models/coupling.js";
+import { seeded } from "../models/random.js";
+import { GRAPHS, maxDegree, randomMove } from "../models/recoloring.js";
+import { coloredGraph, places, spoken } from "../shared/colorings.js";
+import { menu, slider } from "../shared/controls.js";
+import { html, hue } from "../shared/elements.js";
+import { moveGrid } from "../shared/grid.js";
+import { key, keyed, note, panel, picture } from "../shared/panels.js";
+import { play } from "../shared/player.js";
+import { axes, dash, disk, line, text } from "../shared/shapes.js";
+import { fraction, letter, verdict } from "../shared/words.js";
+
+/** @typedef {import("../models/coupling.js").Pair} Pair */
+/** @typedef {{v: number, c: number, before: Pair}} Move */
+
+const STEPS = 60;
+const RUNS = 1000;
+const KINDS = /** @type {const} */ (["good", "neutral", "bad"]);
+const SIGNS = ["−1", "·", "+1"];
+const CURVES = {
+  run: { class: "curve heavy", style: hue(0) },
+  earlier: { class: "curve faint", style: hue(0) },
+  mean: { class: "curve dotted heavy", style: hue(1) },
+  bound: { class: "dashed" },
+};
+
+/**
+ * @param {import("../models/recoloring.js").Graph} graph
+ * @param {Pair} pair
+ * @param {Move | null} last
+ */
+function copies(graph, pair, last) {
+  return pair.flatMap((x, k) => {
+    const spots = places(graph, [80 + 160 * k, 94], graph.ring ? 48 : 54, 27);
+    const halos = spots.filter((_, v) => pair[0][v] !== pair[1][v]).map(({ at }) => disk(at, 19, { class: "halo" }));
+    const ring = last ? [disk(spots[last.v].at, 19, { class: "ring" })] : [];
+    return [text([8 + 160 * k, 10], "XY"[k], { class: "strong large" }), coloredGraph(graph, x, spots, 13, [...halos, ...ring])];
+  });
+}
+
+/**
+ * @param {Move} move
+ * @param {Pair} pair
+ */
+function story({ v, c, before }, pair) {
+  const [inX, inY] = pair.map((x) => x[v] === c);
+  const who = inX === inY ? `Both ${inX ? "accept" : "refuse"}` : `Only ${inX ? "X" : "Y"} accepts`;
+  const change = distance(pair) - distance(before);
+  const words = ["Good: d falls to", "Neutral: d stays at", "Bad: d rises to"][change + 1];
+  return [`offer color ${c} to ${letter(v)}. ${who}. `, verdict(KINDS[change + 1], `${words} ${distance(pair)}.`)];
+}
+
+/** @param {HTMLElement} root */
+export default function coupling(root) {
+  const name = menu("Graph", Object.keys(STARTS), "4-cycle");
+  const colors = slider("Colors", { min: 3, max: 10, value: 9 }, (q) => `q = ${q}`);
+  const [graphs, chart] = [picture(176), picture(190, { wide: true })];
+  const [board, counts, legend] = [html("div", { class: "board" }), key(), key()];
+  const [drift, hypothesis] = [note(), note()];
+  const marks = key(
+    keyed(disk([12, 7], 6, { class: "halo" }), "they differ here"),
+    keyed(disk([12, 7], 5.5, { class: "ring" }), "latest move"),
+  );
+
+  let setup = prepare();
+  let run = begin();
+
+  function prepare() {
+    const [graph, q, start] = [GRAPHS[name.value], colors.value, STARTS[name.value]];
+    return {
+      graph,
+      q,
+      start,
+      random: seeded(1),
+      means: meanDistances(graph, q, start, { steps: STEPS, runs: RUNS }, seeded(0)),
+      factor: contraction(graph, q),
+      grid: moveGrid(graph.neighbors.length, q, (v, c) => act(() => move(v, c))),
+      earlier: /** @type {number[][]} */ ([]),
+    };
+  }
+
+  function begin() {
+    return { pair: setup.start, distances: [distance(setup.start)], last: /** @type {Move | null} */ (null) };
+  }
+
+  function again() {
+    setup.earlier = [...setup.earlier.slice(-7), run.distances];
+    run = begin();
+  }
+
+  /**
+   * @param {number} v
+   * @param {number} c
+   */
+  function move(v, c) {
+    run.last = { v, c, before: run.pair };
+    run.pair = recolorBoth(setup.graph, run.pair, v, c);
+    run.distances.push(distance(run.pair));
+  }
+
+  function drawGrid() {
+    const { graph, q, grid } = setup;
+    const table = changes(graph, q, run.pair);
+    grid.squares.forEach((row, v) =>
+      row.forEach((square, c) => {
+        square.className = KINDS[table[v][c] + 1];
+        square.textContent = SIGNS[table[v][c] + 1];
+        square.setAttribute("aria-label", `Vertex ${letter(v)}, color ${c}: ${square.className}`);
+      }),
+    );
+    const [good, neutral, bad] = [-1, 0, 1].map((kind) => table.flat().filter((change) => change === kind).length);
+    const proved = provedCounts(graph, q, distance(run.pair));
+    counts.replaceChildren(verdict("good", `${good} good`), verdict("bad", `${bad} bad`), verdict("neutral", `${neutral} neutral`));
+    drift.textContent =
+      `A random move changes d by ${fraction((bad - good) / table.flat().length)} on average. ` +
+      `The proof promises at least ${proved.good} good moves and at most ${proved.bad} bad.`;
+  }
+
+  function drawChart() {
+    const { means, factor, earlier, start } = setup;
+    const [n, t] = [start[0].length, run.distances.length - 1];
+    const { at, shapes } = axes(
+      { left: 18, right: chart.width - 10, top: 26, bottom: 152 },
+      { max: STEPS, ticks: [0, 10, 20, 30, 40, 50, 60], title: "time t" },
+      { max: n, ticks: [...Array(n + 1).keys()], title: "distance d" },
+    );
+    /** @param {number[]} distances */
+    const stairs = (distances) =>
+      distances.slice(0, STEPS + 1).flatMap((d, s) => [at(s, distances[s - 1] ?? d), at(s, d)]);
+    const bound = factor ? [line(means.map((_, s) => at(s, distance(start) * factor ** s)), CURVES.bound)] : [];
+    chart.draw(
+      `The distance was ${distance(start)} at first and is ${run.distances[t]} at time ${t}. ` +
+        `Its mean over many runs is ${means[STEPS].toFixed(2)} at time ${STEPS}.`,
+      shapes,
+      ...earlier.map((distances) => line(stairs(distances), CURVES.earlier)),
+      ...bound,
+      line(means.map((d, s) => at(s, d)), CURVES.mean),
+      line(stairs(run.distances), CURVES.run),
+      ...(t <= STEPS ? [disk(at(t, run.distances[t]), 4.5, { class: "solid", style: hue(0) })] : []),
+    );
+  }
+
+  const act = play(root, {
+    settings: [name, colors],
+    panels: [
+      panel("The two copies", graphs.element, marks),
+      panel("The next move: pick a square", board, counts, drift),
+      panel("Hamming distance over time", chart.element, legend, hypothesis),
+    ],
+    step: () => move(...randomMove(setup.graph, setup.q, setup.random)),
+    rate: () => Math.min(2 + 0.1 * run.distances.length, 5),
+    finished: () => distance(run.pair) === 0 || run.distances.length > STEPS,
+    again,
+
+    reset() {
+      setup = prepare();
+      run = begin();
+      const { graph, factor, grid, start } = setup;
+      const least = 4 * maxDegree(graph);
+      board.replaceChildren(grid.element);
+      legend.replaceChildren(
+        keyed(dash(CURVES.run), "this run"),
+        keyed(dash(CURVES.mean), "mean of 1,000 random runs"),
+        ...(factor ? [keyed(dash(CURVES.bound), "bound on the expected distance")] : []),
+      );
+      hypothesis.replaceChildren(
+        ...(factor
+          ? [`As q > 4Δ = ${least}, the expected distance is at most ${distance(start)} × (${fraction(factor)})`, html("sup", {}, "t"), ". A single run may rise above that."]
+          : [`No bound is drawn: the proof needs q > 4Δ = ${least}. The copies may meet all the same.`]),
+      );
+    },
+
+    draw() {
+      const { pair, last } = run;
+      graphs.draw(`In X, ${spoken(pair[0])}. In Y, ${spoken(pair[1])}.`, ...copies(setup.graph, pair, last));
+      drawGrid();
+      drawChart();
+    },
+
+    describe() {
+      const { pair, last, distances } = run;
+      if (!last) return [`The copies start at distance d = ${distance(pair)}.`];
+      const ending = distance(pair) ? "" : " They have met, and never part.";
+      return [`Step ${distances.length - 1}: `, ...story(last, pair), ending];
+    },
+  });
+}

@@ -1,0 +1,184 @@
+// The Metropolis chain on a triangle: each proposal and its verdict, the record, and its frequencies.
+
+import { acceptedOnlyLimit, matrix, Run, shares, STATES } from "../models/metropolis.js";
+import { seeded } from "../models/random.js";
+import { slider, toggle } from "../shared/controls.js";
+import { html, hue, svg } from "../shared/elements.js";
+import { key, keyed, note, panel, picture, WIDTH } from "../shared/panels.js";
+import { play } from "../shared/player.js";
+import { around, arrow, box, dash, disk, line, route, text } from "../shared/shapes.js";
+import { fraction, letter, list, verdict, whole } from "../shared/words.js";
+
+/** @typedef {Run["latest"][number]} Move */
+
+const RECORD = 13;
+const PLACES = STATES.map((i) => around([WIDTH / 2, 130], 86, -i / 3));
+
+/** @param {Run} run */
+function triangle({ weights, state, latest }) {
+  const radii = weights.map((weight) => 30 * Math.sqrt(weight / Math.max(...weights)));
+  const edges = STATES.map((i) => line([PLACES[i], PLACES[(i + 1) % 3]], { class: "edge" }));
+  const vertices = PLACES.flatMap((at, i) => [
+    disk(at, radii[i], { class: "tint", style: hue(i) }),
+    text(at, letter(i), { class: "strong large" }),
+  ]);
+  const move = latest.at(-1);
+  const proposal = move && move.proposed !== move.from ? proposalArrow(move, radii) : [];
+  return [...edges, ...proposal, disk(PLACES[state], radii[state] + 5, { class: "ring" }), ...vertices];
+}
+
+/**
+ * @param {Move} move
+ * @param {number[]} radii
+ */
+function proposalArrow({ from, proposed, accepted }, radii) {
+  const along = route(PLACES[from], PLACES[proposed]);
+  const outward = proposed === (from + 1) % 3 ? -1 : 1;
+  const side = 86 * Math.sqrt(3);
+  const extent = { from: (radii[from] + 8) / side, to: 1 - (radii[proposed] + 8) / side, width: 4 };
+  const kind = accepted ? "good" : "bad";
+  const level = from > 0 && proposed > 0;
+  const anchor = level ? "" : Math.max(from, proposed) === 1 ? "end" : "start";
+  const words = accepted ? "✓ accepted" : "× rejected";
+  return [
+    arrow(along, extent, { class: kind }),
+    text(along(0.5, outward * (level ? 38 : 16)), words, { class: `hued strong ${kind} ${anchor}` }),
+  ];
+}
+
+/**
+ * The interval from 0 to 1, split at the chance of acceptance, and where the uniform draw fell.
+ * @param {Move | undefined} move
+ */
+function gauge(move) {
+  const [left, width, y] = [20, WIDTH - 40, 22];
+  const ends = [text([left - 10, y + 9], 0, { class: "muted" }), text([left + width + 10, y + 9], 1, { class: "muted" })];
+  if (!move || move.proposed === move.from) return [box([left, y], width, 18, { class: "empty" }), ...ends];
+  const [split, x] = [width * move.chance, left + width * move.draw];
+  return [
+    ...ends,
+    box([left, y], split, 18, { class: "tint good" }),
+    box([left + split, y], width - split, 18, { class: "tint bad" }),
+    text([left, y + 30], `accept: ${fraction(move.chance)}`, { class: "start hued good" }),
+    text([left + width, y + 30], `reject: ${fraction(1 - move.chance)}`, { class: "end hued bad" }),
+    line([[x, y - 5], [x, y + 20]], { class: "ring" }),
+    text([x, y - 14], "draw"),
+  ];
+}
+
+/**
+ * @param {number[]} frequencies
+ * @param {number[]} target
+ */
+function bars(frequencies, target) {
+  const [bottom, scale] = [128, 112 / Math.min(1, 1.5 * Math.max(...target))];
+  return STATES.flatMap((i) => {
+    const [x, height, aim] = [14 + 104 * i, Math.min(bottom - 1, scale * frequencies[i]), bottom - scale * target[i]];
+    return [
+      box([x, bottom - height], 52, height, { class: "tint", style: hue(i) }),
+      line([[x - 6, aim], [x + 58, aim]], { class: "dashed" }),
+      text([x + 61, aim], fraction(target[i]), { class: "start small" }),
+      text([x + 26, bottom + 14], `${letter(i)}: ${frequencies[i].toFixed(3)}`, { class: "strong" }),
+    ];
+  });
+}
+
+/**
+ * The latest states, with those that the record leaves out struck through.
+ * @param {Move[]} latest
+ * @param {boolean} acceptedOnly
+ */
+function tape(latest, acceptedOnly) {
+  return Array.from({ length: RECORD }, (_, k) => {
+    const [x, move] = [1 + 24.5 * k, latest[k]];
+    if (!move) return box([x, 3], 21, 24, { class: "empty" });
+    const kept = move.accepted || !acceptedOnly;
+    return svg(
+      "g",
+      { style: hue(move.to) },
+      box([x, 3], 21, 24, { class: kept ? "tint" : "empty" }),
+      text([x + 10.5, 15], letter(move.to), { class: kept ? "strong" : "muted" }),
+      ...(kept ? [] : [line([[x + 2, 25], [x + 19, 5]], { class: "edge" })]),
+    );
+  });
+}
+
+/** @param {Run} run */
+function matrixRows({ weights, latest }) {
+  const move = latest.at(-1);
+  const heads = STATES.map((j) => html("th", { scope: "col" }, `to ${letter(j)}`));
+  const rows = matrix(weights).map((row, i) => {
+    const entries = row.map((p, j) => html("td", move?.from === i && move.to === j ? { class: "used" } : {}, fraction(p)));
+    return html("tr", {}, html("th", { scope: "row" }, `from ${letter(i)}`), ...entries);
+  });
+  return [html("tr", {}, html("td"), ...heads), ...rows];
+}
+
+/** @param {Run} run */
+function story({ t, latest }) {
+  const move = latest.at(-1);
+  if (!move) return ["The chain starts at a. The ring marks where it is."];
+  const [step, from] = [`Step ${whole(t)}: `, letter(move.from)];
+  if (move.proposed === move.from) return [`${step}no neighbor is proposed. `, verdict("neutral", `Stay at ${from}.`)];
+  return [
+    `${step}propose ${from} → ${letter(move.proposed)}, to be accepted with probability ${fraction(move.chance)}. `,
+    move.accepted ? verdict("good", "Accepted.") : verdict("bad", `Rejected: stay at ${from}.`),
+  ];
+}
+
+/**
+ * @param {number[]} weights
+ * @param {boolean} acceptedOnly
+ */
+function outlook(weights, acceptedOnly) {
+  const target = list(shares(weights).map(fraction));
+  const limit = acceptedOnly ? list(acceptedOnlyLimit(weights).map(fraction)) : target;
+  const result = limit === target ? verdict("good", "On target.") : verdict("bad", "Off target.");
+  return [`In the long run they tend to ${limit}. `, result];
+}
+
+/** @param {HTMLElement} root */
+export default function metropolis(root) {
+  const weights = [3, 2, 1].map((value, i) => slider(`Weight of ${letter(i)}`, { min: 1, max: 9, value }));
+  const acceptedOnly = toggle("Record only accepted moves");
+  const [graph, test, chart, record] = [picture(222), picture(62), picture(152), picture(30)];
+  const [limit, table] = [note(), html("tbody")];
+  const legend = key(keyed(box([6, 1], 12, 12, { class: "tint" }), "share of the record"), keyed(dash({ class: "dashed" }), "target π"));
+  /** @type {Run} */
+  let run;
+  const reset = () => (run = new Run(weights.map((weight) => weight.value), seeded(1), RECORD));
+
+  play(root, {
+    settings: [...weights, acceptedOnly],
+    panels: [
+      panel("The latest proposal", graph.element, test.element),
+      panel("Frequencies", chart.element, legend, limit),
+      panel("The end of the record", record.element),
+      panel("Transition matrix", html("table", { class: "matrix" }, table)),
+    ],
+    reset,
+    // The switch reads the same run in another way, so only a new weight restarts it.
+    change: () => weights.some((weight, i) => weight.value !== run.weights[i]) && reset(),
+    step: () => run.step(),
+    describe: () => story(run),
+    // Slow enough to follow at first, then fast enough for the frequencies to settle.
+    rate: () => Math.min(2 + 0.8 * run.t, 5000),
+    pace: 0.35,
+
+    draw() {
+      const move = run.latest.at(-1);
+      const frequencies = shares(acceptedOnly.value ? run.arrivals : run.visits);
+      const kept = run.latest.filter(({ accepted }) => accepted || !acceptedOnly.value);
+      const proposed = move && move.proposed !== move.from;
+      graph.draw(`A triangle of states. The chain is at ${letter(run.state)}.`, ...triangle(run));
+      test.draw(proposed ? `The uniform draw was ${move.draw.toFixed(3)}.` : "No proposal to test.", ...gauge(move));
+      chart.draw(
+        `The frequencies of a, b and c are ${list(frequencies.map((share) => share.toFixed(3)))}.`,
+        ...bars(frequencies, shares(run.weights)),
+      );
+      record.draw(`Recorded: ${kept.map(({ to }) => letter(to)).join(", ") || "nothing"}.`, ...tape(run.latest, acceptedOnly.value));
+      table.replaceChildren(...matrixRows(run));
+      limit.replaceChildren(...outlook(run.weights, acceptedOnly.value));
+    },
+  });
+}

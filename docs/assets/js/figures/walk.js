@@ -1,0 +1,138 @@
+// The walk on 0, 1, 2, ...: as p passes 1/2, its distribution settles, spreads or leaves.
+
+import { seeded } from "../models/random.js";
+import { distributions, mean, quantile, samplePath, stationary } from "../models/walk.js";
+import { slider } from "../shared/controls.js";
+import { hue, svg } from "../shared/elements.js";
+import { key, keyed, note, panel, picture } from "../shared/panels.js";
+import { play } from "../shared/player.js";
+import { axes, box, dash, disk, line, text } from "../shared/shapes.js";
+import { verdict } from "../shared/words.js";
+
+/** @typedef {ReturnType<typeof prepare>} Walk */
+
+const STEPS = 400;
+const HIGHEST = 60;
+const [TOP, BOTTOM] = [26, 274];
+const STATE_AXIS = { min: -1.5, max: HIGHEST + 0.5, ticks: [0, 20, 40, 60], title: "state" };
+const TIME_AXIS = { max: STEPS, ticks: [0, 100, 200, 300, 400], title: "time t" };
+const BAND = { class: "band", style: hue(0) };
+const PATHS = [1, 2, 6].map((k) => ({ class: "curve thin", style: hue(k) }));
+
+/** @param {number} p */
+function prepare(p) {
+  const rows = distributions(p, STEPS);
+  // Even times only, because the quantiles wobble with the parity of t.
+  const even = rows.filter((_, t) => t % 2 === 0);
+  return {
+    p,
+    rows,
+    bands: [0.05, 0.25].map((tail) => [tail, 1 - tail].map((level) => even.map((row) => quantile(row, level)))),
+    paths: PATHS.map((_, k) => samplePath(p, STEPS, seeded(k + 1))),
+    limit: stationary(p, HIGHEST),
+  };
+}
+
+/**
+ * The sample paths up to time t, over bands between quantiles of the exact distribution.
+ * @param {Walk} walk
+ * @param {number} t
+ * @param {number} right
+ */
+function history({ bands, paths }, t, right) {
+  const { at, shapes } = axes({ left: 22, right, top: TOP, bottom: BOTTOM }, TIME_AXIS, STATE_AXIS);
+  const filled = bands.map(([low, high]) => {
+    const outline = [...low.map((i, k) => at(2 * k, i - 0.5)), ...high.map((i, k) => at(2 * k, i + 0.5)).reverse()];
+    return line(outline, BAND);
+  });
+  const sampled = paths.flatMap((path, k) => [
+    line(path.slice(0, t + 1).map((i, s) => at(s, i)), PATHS[k]),
+    disk(at(t, path[t]), 3.5, { ...PATHS[k], class: "solid" }),
+  ]);
+  const now = line([at(t, STATE_AXIS.min), at(t, STATE_AXIS.max)], { class: "edge" });
+  const view = svg("clipPath", { id: "walk-view" }, box([0, TOP], right + 5, BOTTOM - TOP));
+  return [shapes, view, svg("g", { "clip-path": "url(#walk-view)" }, ...filled, now, ...sampled)];
+}
+
+/**
+ * The exact distribution at time t, on its side, so that its states are level with those of the paths.
+ * @param {Walk} walk
+ * @param {number} t
+ * @param {number} left
+ * @param {number} right
+ */
+function profile({ rows, limit }, t, left, right) {
+  const shown = rows[t].slice(0, HIGHEST + 1);
+  // The scale stops shrinking at 0.1, so that a distribution that flattens is seen to.
+  const max = Math.max(0.1, ...shown, ...rows[Math.min(t + 1, STEPS)], limit?.[0] ?? 0);
+  const tick = [1, 0.5, 0.3, 0.2].find((round) => round <= max) ?? 0.1;
+  const { at, shapes } = axes(
+    { left, right, top: TOP, bottom: BOTTOM },
+    { max, ticks: [0, tick], title: "probability" },
+    { ...STATE_AXIS, ticks: [], title: "" },
+  );
+  const bars = shown.map((mass, i) => box(at(0, i + 0.4), at(mass, i)[0] - left, 3.2, { class: "solid", style: hue(0) }));
+  const beyond = rows[t].slice(HIGHEST + 1).reduce((total, mass) => total + mass, 0);
+  const percent = beyond > 0.995 ? "over 99" : Math.round(100 * beyond);
+  return [
+    shapes,
+    ...bars,
+    ...(limit ? [line(limit.map((mass, i) => at(mass, i)), { class: "dashed" })] : []),
+    text([right + 8, TOP - 16], beyond < 0.005 ? `at t = ${t}` : `↑ ${percent}% above ${HIGHEST}`, { class: "end" }),
+  ];
+}
+
+/** @param {Walk} walk */
+function fate({ p, limit }) {
+  if (limit) return [verdict("neutral", "It settles."), ` With p < 1/2 it tends to π, and π(0) = ${limit[0].toFixed(3)}.`];
+  if (p === 0.5) return [verdict("neutral", "It spreads."), " With p = 1/2 it flattens forever, and there is no π."];
+  return [verdict("neutral", "It leaves."), ` With p > 1/2 it drifts up at speed 2p − 1 = ${(2 * p - 1).toFixed(2)}, and there is no π.`];
+}
+
+/** @param {HTMLElement} root */
+export default function walk(root) {
+  const up = slider("Probability of a step up", { min: 0.3, max: 0.7, step: 0.01, value: 0.4 }, (p) => `p = ${p.toFixed(2)}`);
+  const time = slider("Time", { min: 0, max: STEPS, value: 0 }, (t) => `t = ${t}`);
+  const [chart, outlook] = [picture(312, { wide: true }), note()];
+  const legend = key(
+    keyed(box([1, 4], 22, 6, { class: "solid", style: hue(0) }), "exact distribution"),
+    keyed(svg("g", {}, box([1, 0], 22, 14, BAND), box([1, 4], 22, 6, BAND)), "its middle 50% and 90%"),
+    keyed(dash(PATHS[0]), "three sample paths"),
+    keyed(dash({ class: "dashed" }), "π, if there is one"),
+  );
+  let current = prepare(up.value);
+  const rewind = () => (time.value = 0);
+
+  play(root, {
+    settings: [up, time],
+    panels: [panel("The walk from 0", chart.element, legend, outlook)],
+    reset: rewind,
+    again: rewind,
+    // A new p keeps the time and the random numbers, so the picture bends as the slider moves.
+    change: () => up.value !== current.p && (current = prepare(up.value)),
+    step: () => (time.value += 1),
+    finished: () => time.value === STEPS,
+    rate: () => Math.min(8 + time.value, 60),
+    pace: 0,
+    // Odd and even states take turns to be likelier, which would flicker.
+    stride: 2,
+
+    draw() {
+      const [t, { width }] = [time.value, chart];
+      const split = width - Math.max(112, 0.3 * width);
+      chart.draw(
+        `At time ${t} the sample paths are at ${current.paths.map((path) => path[t]).join(", ")}, ` +
+          `and the median of the exact distribution is ${quantile(current.rows[t], 0.5)}.`,
+        ...history(current, t, split),
+        ...profile(current, t, split + 24, width - 10),
+      );
+      outlook.replaceChildren(...fate(current));
+    },
+
+    describe() {
+      const row = current.rows[time.value];
+      const home = row[0] < 0.001 ? "below 0.001" : row[0].toFixed(3);
+      return [`At t = ${time.value}, the mean state is ${mean(row).toFixed(2)}, and the probability of state 0 is ${home}.`];
+    },
+  });
+}
