@@ -5,9 +5,10 @@ Call `plt.show()` to see it. Ink, paper and hues come from the current Matplotli
 picture relies on color alone. Labels are plain text: a dollar sign is a dollar sign.
 """
 
-from lecturelib.plots._colorings import coloring, state_graph
+from lecturelib.plots._colorings import coloring
 from lecturelib.plots._grids import matrix, move_grid
 from lecturelib.plots._laws import distribution, frequencies
+from lecturelib.plots._state_graph import state_graph
 from lecturelib.plots._transitions import flows, transition_graph
 
 __all__ = [

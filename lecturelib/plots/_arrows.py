@@ -1,5 +1,6 @@
 """Curved arrows between elliptical nodes, and clear places for the numbers on them."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from matplotlib.path import Path
 
 from lecturelib.plots._panel import Points, Rgba
 
-LOOP = 22.0
+LOOP = 1.7  # How far a loop stands off its node, in half heights of the node.
 ALONG = np.linspace(0, 1, 25)
 
 
@@ -18,6 +19,7 @@ class Arrow(NamedTuple):
     shaft: Points  # The control points of a cubic curve.
     head: Points
     width: float
+    is_loop: bool
     side: int  # 1 if it bulges to its left, -1 if to its right.
 
     def trace(self) -> Points:
@@ -25,16 +27,16 @@ class Arrow(NamedTuple):
 
 
 def _unit(vector: Points) -> Points:
-    return vector / (np.hypot(*vector) or 1)
+    return vector / (math.hypot(*vector) or 1)
 
 
 def _turned(vector: Points, angle: float) -> Points:
-    cos, sin = np.cos(angle), np.sin(angle)
-    return vector @ np.array([[cos, sin], [-sin, cos]])
+    (x, y), cos, sin = vector, math.cos(angle), math.sin(angle)
+    return np.array([x * cos - y * sin, x * sin + y * cos])
 
 
 def _rim(half: Points, direction: Points) -> Points:
-    return direction / np.hypot(*direction / half)
+    return direction / math.hypot(*direction / half)
 
 
 def _head(tip: Points, back: Points, width: float, most: float) -> tuple[Points, Points]:
@@ -44,40 +46,40 @@ def _head(tip: Points, back: Points, width: float, most: float) -> tuple[Points,
     return np.array([tip, base + wing, base - wing]), base - 0.5 * back
 
 
-def between(centers: Points, i: int, j: int, half: Points, width: float, bend: float) -> Arrow:
+def _between(centers: Points, i: int, j: int, half: Points, width: float, bend: float) -> Arrow:
     """The arrow from node i to node j, leaving at the angle `bend` to the straight line."""
     ahead = _unit(centers[j] - centers[i])
     out, back = _turned(ahead, bend), _turned(-ahead, -bend)
-    # The ends sit further round the rim, so that two thick arrows pass each other.
-    wider = np.sign(bend) * min(0.05 * width, 0.45)
-    start = centers[i] + _rim(half + 1.5, _turned(out, wider))
-    tip = centers[j] + _rim(half + 1.5, _turned(back, -wider))
+    # Thick arrows stand further off the node and further round it, so that they pass each other.
+    rim = half + min(0.5 + 1.5 * width, 8, math.dist(centers[i], centers[j]) / 12)
+    wider = math.copysign(0.05 + 0.04 * max(width - 7, 0), bend)
+    start = centers[i] + _rim(rim, _turned(out, wider))
+    tip = centers[j] + _rim(rim, _turned(back, -wider))
     length = float(np.hypot(*tip - start))
     head, end = _head(tip, back, width, 0.45 * length)
     pull = np.hypot(*end - start) / 3
     shaft = np.array([start, start + pull * out, end + 0.8 * pull * back, end])
-    return Arrow(shaft, head, width, 1 if bend > 0 else -1)
+    return Arrow(shaft, head, width, False, 1 if bend > 0 else -1)
 
 
 def around(centers: Points, i: int, j: int, half: Points, width: float, side: int) -> Arrow:
     """The least bent arrow on that side which misses the other nodes, if there is one."""
     others = np.delete(centers, [i, j], axis=0)
-    for bend in (0.28, 0.5, 0.75, 1.0, 0.28):
-        arrow = between(centers, i, j, half, width, side * bend)
+    for bend in (0.22, 0.6, 0.85, 1.1, 0.22):
+        arrow = _between(centers, i, j, half, width, side * bend)
         if (np.linalg.norm((arrow.trace()[:, None] - others) / (half + 4), axis=2) > 1).all():
             break
     return arrow
 
 
 def loop(center: Points, half: Points, direction: Points, width: float) -> Arrow:
-    """A loop that stands about `LOOP` off its node, and less off a mere dot."""
-    size = min(LOOP, 2.2 * half[1])
+    size = LOOP * half[1]
     rim, across = _rim(half + 1.5, direction), _turned(direction, np.pi / 2) * 0.4 * half[1]
     start, tip = (center + _rim(half + 1.5, rim + side * across) for side in (1, -1))
     out, back = _turned(direction, 0.5), _turned(direction, -0.4)
     head, end = _head(tip, back, width, 0.3 * size)
     shaft = np.array([start, start + 1.5 * size * out, tip + 1.5 * size * back, end])
-    return Arrow(shaft, head, width, 1)
+    return Arrow(shaft, head, width, True, 1)
 
 
 def places(
@@ -87,24 +89,24 @@ def places(
     traces = np.array([arrow.trace() for arrow in arrows])
     thickness = np.array([arrow.width / 2 for arrow in arrows])[:, None, None]
     taken, halves = centers, np.tile(0.9 * half, (len(centers), 1))
+    # A number beside one arrow must be plainly further from the others, and from their numbers.
+    gap = 5 if beside else 0.5
     for k, (arrow, box) in enumerate(zip(arrows, boxes / 2, strict=True)):
-        is_loop = np.hypot(*arrow.shaft[1] - arrow.shaft[0]) > np.hypot(
-            *np.ptp(arrow.shaft[::3], 0)
-        )
-        for step in (13, 11, 15, 9, 17, 7, 19, 5):
-            place = traces[k, step - is_loop]
-            if beside or is_loop:
-                ahead = traces[k, step + 1 - is_loop] - traces[k, step - 1 - is_loop]
-                normal = _turned(_unit(ahead), arrow.side * np.pi / 2)
-                place = place + normal * (np.abs(normal) @ box + arrow.width / 2 + 2.5)
-            # A number beside one arrow must be plainly further from all the others.
-            hit = (np.abs(traces - place) < box + thickness + (4 if beside else 1)).all(axis=2)
+        steps = (13, 11, 15, 9, 17, 7, 19, 5) if beside else (9, 7, 11, 5, 13, 15, 17, 3)
+        for step in (12, 10, 14) if arrow.is_loop else steps:
+            place = traces[k, step]
+            if beside or arrow.is_loop:
+                ahead = _unit(traces[k, step + 1] - traces[k, step - 1])
+                normal = _turned(ahead, arrow.side * np.pi / 2)
+                place = place + normal * (np.abs(normal) @ box + arrow.width / 2 + 2)
+            hit = (np.abs(traces - place) < box + thickness + gap).all(axis=2)
             hit[k, : len(ALONG)] = False
-            if not hit.any() and not (np.abs(taken - place) < halves + box + 2).all(axis=1).any():
+            crowded = (np.abs(taken - place) < halves + box + 1).all(axis=1)
+            if not hit.any() and not crowded.any():
                 break
         else:
             return None
-        taken, halves = np.vstack([taken, place]), np.vstack([halves, box])
+        taken, halves = np.vstack([taken, place]), np.vstack([halves, box + gap])
     return taken[len(centers) :]
 
 

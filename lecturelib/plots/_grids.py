@@ -13,15 +13,17 @@ from matplotlib.transforms import offset_copy
 from lecturelib._limits import Limit
 from lecturelib.coloring import ColoringChain
 from lecturelib.finite import MarkovChain
-from lecturelib.plots._panel import Points, axes, hue, ink, room
+from lecturelib.plots._panel import BORDER, TITLE, Points, axes, hue, ink, room
 from lecturelib.plots._text import SMALL, key, name, name_ticks, numeral, sizes, widest, write
+
+Labels = Sequence[Hashable]
 
 STATES = Limit(2_000, "states")
 VERTICES = Limit(30, "vertices")
 COLORS = Limit(40, "colors")
 MOST_WRITTEN = 12
 MOST_SQUARES = 600
-COLOR_BAR = 60
+COLOR_BAR = 72
 
 
 def matrix(chain: MarkovChain, *, ax: Axes | None = None) -> Axes:
@@ -48,28 +50,32 @@ def matrix(chain: MarkovChain, *, ax: Axes | None = None) -> Axes:
     STATES.check(n, "This heat map", "Draw chain.to_sparse() with plt.spy.")
     P = chain.to_sparse().toarray()
     texts = [numeral(p) for p in chain.matrix.flat] if n <= MOST_WRITTEN else []
-    margin = _margin(chain.states)
-    side = min(n * max(40, widest(texts, sizes()[0]) + 10), 380) if texts else 250
-    ax = axes(ax, side + margin[0] + (0 if texts else COLOR_BAR), side + margin[1])
-    side = max(min(room(ax) - margin + (8, 20)), 20)
-    size = next((s for s in sizes() if texts and widest(texts, s) + 3 <= side / n), None)
+    names = [name(x) for x in chain.states[:MOST_WRITTEN]]
+    needed = max(widest(texts, sizes()[0]), min(widest(names, sizes()[1]), 55))
+    side = min(n * max(needed + 10, 30, 150 / n), 380) if texts else 250
+    margin = _margin(chain.states, side / n) + BORDER + (0 if texts else COLOR_BAR, TITLE)
+    ax = axes(ax, *(side + margin))
+    cell = _cell(ax, chain.states, chain.states, (0, 0)).min()
+    size = next((s for s in sizes() if texts and widest(texts, s) + 4 <= cell), None)
 
-    # The faintest tint is still visible, so a tiny entry differs from a zero.
-    tints = LinearSegmentedColormap.from_list("tints", [hue(0, 0.08), hue(0, 0.6 if size else 1)])
-    scale = ScalarMappable(Normalize(0, P.max()), tints)
+    # The faintest tint is still visible, so a tiny entry differs from a zero. With few enough
+    # tints, Matplotlib keeps the color bar as vectors.
+    tints = LinearSegmentedColormap.from_list("", [hue(0, 0.08), hue(0, 0.55 if size else 1)], 40)
+    norm = Normalize(0, P.max())
     rows, columns = P.nonzero()
     if len(rows) <= MOST_SQUARES:
-        _squares(ax, np.column_stack([columns, rows]), scale.to_rgba(P[rows, columns]), n <= 30)
+        _squares(ax, np.column_stack([columns, rows]), tints(norm(P[rows, columns])), n <= 30)
     else:
-        ax.imshow(np.ma.masked_equal(P, 0), cmap=tints, norm=scale.norm)
+        pixels = "none" if n <= 300 else "antialiased"
+        ax.imshow(np.ma.masked_equal(P, 0), tints, norm, interpolation=pixels)
     if size:
         for (i, j), text in zip(np.ndindex(n, n), texts, strict=True):
             write(ax, (j, i), text, size, color=ink(1 if P[i, j] else 0.65))
     else:
-        side = max(min(side, room(ax)[0] - margin[0] - COLOR_BAR), 20)
-        bar = ax.figure.colorbar(scale, ax.inset_axes((1.04, 0, 0.05, 1)), label="probability")
-        bar.ax.tick_params(labelsize=SMALL)
-    _table(ax, chain.states, chain.states, side / n)
+        bar = ax.inset_axes((1.04, 0, 0.05, 1))
+        ax.figure.colorbar(ScalarMappable(norm, tints), bar, label="probability")
+        bar.tick_params(labelsize=SMALL)
+    _table(ax, chain.states, chain.states, (0 if size else COLOR_BAR, 0))
     ax.set(xlabel="to", ylabel="from")
     return ax
 
@@ -104,10 +110,9 @@ def move_grid(chain: ColoringChain, x: Any, y: Any, *, ax: Axes | None = None) -
         limit.check(count, "This grid", "Count the values of chain.moves(x, y).")
     moves = chain.moves(x, y)
     changes = np.array([[moves[v, c] for c in range(q)] for v in chain.vertices])
-    margin = _margin(chain.vertices) * (1, 0) + (0, 70)
-    cell = min(30, 400 / max(n, q))
-    ax = axes(ax, max(q * cell + margin[0], 290), n * cell + margin[1] + 15)
-    cell = max(min((room(ax) - margin + (8, 10)) / (q, n)), 4)
+    left, cell = _margin(chain.vertices, 0)[0], min(30, 400 / max(n, q))
+    ax = axes(ax, max(q * cell + left + BORDER, 280), n * cell + 85)
+    cell = _cell(ax, chain.vertices, range(q), (0, 20)).min()
 
     marks, counts = [], []
     for change, kind, marker, size, color, tint in (
@@ -119,18 +124,25 @@ def move_grid(chain: ColoringChain, x: Any, y: Any, *, ax: Axes | None = None) -
         _squares(ax, cells, [tint], gaps=True)
         marks += ax.plot(*cells.T, marker, color=color, markersize=size, markeredgewidth=0)
         counts.append(f"{len(cells)} {kind}")
-    _table(ax, chain.vertices, range(q), cell)
     ax.set(xlabel="color c", ylabel="vertex v")
     below = offset_copy(ax.transAxes, ax.figure.figure, y=-3 * sizes()[0], units="points")
     where = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
-    key(ax, marks, counts, room(ax)[0] - margin[0], **where)
+    height = key(ax, marks, counts, room(ax)[0] - left, **where)
+    _table(ax, chain.vertices, range(q), (0, height))
     return ax
 
 
-def _margin(labels: Sequence[Hashable]) -> Points:
-    """About the width and height that the names and titles of the axes take."""
+def _margin(labels: Labels, cell: float) -> Points:
+    """About the width that an upright axis of these labels takes, and the height of a level one."""
     width = widest(map(name, labels[-30:]), sizes()[1])
-    return np.array([width + 36, (width if width > 36 else 12) + 36])
+    return np.array([width, width if width + 4 > max(cell, 24) else sizes()[1]]) + 2 * sizes()[0]
+
+
+def _cell(ax: Axes, rows: Labels, columns: Labels, extra: tuple[float, float]) -> Points:
+    """About the width and height left for one cell, when `extra` is kept for a key."""
+    width, height = room(ax) - extra
+    width = max(width - _margin(rows, 0)[0], 20) / len(columns)
+    return np.array([width, max(height - _margin(columns, width)[1], 20) / len(rows)])
 
 
 def _squares(ax: Axes, centers: Any, colors: Any, gaps: bool) -> None:
@@ -138,10 +150,18 @@ def _squares(ax: Axes, centers: Any, colors: Any, gaps: bool) -> None:
     ax.add_collection(PolyCollection(centers[:, None] + square, facecolors=colors, linewidths=0))
 
 
-def _table(ax: Axes, rows: Sequence[Hashable], columns: Sequence[Hashable], cell: float) -> None:
-    ax.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5), aspect="equal")
+def _table(ax: Axes, rows: Labels, columns: Labels, extra: tuple[float, float]) -> None:
+    cell = _cell(ax, rows, columns, extra)
+    # Constrained layout can clip the labels of a fixed shape that barely fits, so a table that is
+    # nearly square anyway fills its panel.
+    if cell.max() > 1.2 * cell.min():
+        cell[:] = cell.min()
+        ax.set_aspect("equal")
+    else:
+        ax.set_aspect("auto")
+    ax.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
     ax.tick_params(length=0)
     ax.grid(False)
     ax.spines[:].set(visible=not ax.texts and not ax.lines, color=ink(0.3))
-    name_ticks(ax.xaxis, columns, cell * len(columns))
-    name_ticks(ax.yaxis, rows, cell * len(rows))
+    name_ticks(ax.xaxis, columns, cell[0] * len(columns))
+    name_ticks(ax.yaxis, rows, cell[1] * len(rows))

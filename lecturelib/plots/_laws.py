@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, NullFormatter
+from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 from scipy.optimize import isotonic_regression
 
 from lecturelib._arguments import number
@@ -22,6 +22,7 @@ LAWS = Limit(len(HATCHES), "distributions")
 BARS = Limit(1_000, "bars")
 CURVES = Limit(20, "curves")
 POINTS_ON_A_CURVE = 300
+LEADER = {"arrowstyle": "-", "linewidth": 0.7, "relpos": (0, 0.5), "patchA": None, "shrinkB": 0}
 
 
 def distribution(*laws: Any, labels: Sequence[str] = (), ax: Axes | None = None) -> Axes:
@@ -72,7 +73,9 @@ def distribution(*laws: Any, labels: Sequence[str] = (), ax: Axes | None = None)
         centers = places + (k - (len(laws) - 1) / 2) * thickness
         heights = [table.get(x, 0) for x in states]
         groups.append(ax.bar(centers, heights, 0.9 * thickness, ec=hue(k), lw=0.9, **style))
-    if numeric:
+    if numeric and len(states) <= 10:
+        ax.set_xticks(places)
+    elif numeric:
         ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     else:
         name_ticks(ax.xaxis, states, width)
@@ -120,10 +123,11 @@ def frequencies(path: Iterable[Hashable], target: Any = None, *, ax: Axes | None
         dashed: dict[str, Any] = {"linestyle": (0, (4, 3)), "linewidth": 1}
         for k, state in enumerate(states):
             ax.axhline(law.get(state, 0), color=hue(k), **dashed)
-        key(ax, [Line2D([], [], color=ink(), **dashed)], ["target"], np.inf, loc="upper right")
+        corner = "upper right" if max(law.values()) < 0.75 else "center right"
+        key(ax, [Line2D([], [], color=ink(), **dashed)], ["target"], np.inf, loc=corner)
     ax.set(xscale="log", xlim=(1, max(times[-1], 2)), ylim=(-0.02 * top, top))
     ax.set(xlabel="time t", ylabel="share of visits")
-    ax.xaxis.set_minor_formatter(NullFormatter())
+    ax.xaxis.set(major_formatter=EngFormatter(sep=""), minor_locator=NullLocator())
 
     # The names move as little as they can, in least squares, to stand one line apart.
     size = sizes()[0] if len(states) <= 6 else SMALL
@@ -134,9 +138,9 @@ def frequencies(path: Iterable[Hashable], target: Any = None, *, ax: Axes | None
         ax.annotate(
             name(states[k]),
             (times[-1], shares[-1, k]),
-            (1 + 16 / room(ax)[0], level),
+            (1 + 18 / room(ax)[0], level),
             textcoords=("axes fraction", "data"),
-            arrowprops={"arrowstyle": "-", "color": hue(k), "lw": 0.7, "relpos": (0, 0.5)},
+            arrowprops=LEADER | {"color": hue(k)},
             color=hue(k),
             fontsize=size,
             va="center",

@@ -41,19 +41,25 @@ def given(pos: Positions, vertices: Sequence[Hashable]) -> Points:
     return np.array(list(taken))
 
 
-def layout(graph: "nx.Graph[int]", box: Points, stretch: bool = False) -> Points:
-    """A path on a line; any other graph by its distances, unless a ring is clearer in the box."""
+def layout(graph: "nx.Graph[int]", box: Points, enough: float, stretch: bool = False) -> Points:
+    """The first of a few layouts with `enough` clearance in the box, or else the roomiest."""
     n, degrees = len(graph), [degree for _, degree in graph.degree]
-    connected = nx.is_connected(graph)
-    if connected and max(degrees) <= 2 and min(degrees) < 2 and (n <= 4 or box[0] / n > 36):
+    thin = nx.is_connected(graph) and max(degrees) <= 2
+    if thin and min(degrees) < 2 and (n <= 3 or box[0] / n >= enough):
         order = list(nx.dfs_preorder_nodes(graph, degrees.index(min(degrees))))
         return np.column_stack([np.argsort(order), np.zeros(n)])
     ring = _ring(n, box if stretch else np.ones(2))[np.argsort(_tour(graph))]
-    if n <= 3 or max(degrees) == 0 or (connected and set(degrees) == {2}):
+    if n <= 3 or max(degrees) == 0 or thin:
         return ring
-    natural = _level(_spread(_by_distance(graph, ring)))
-    on_ring, as_is = (clearance(graph, fit(points, box)) for points in (ring, natural))
-    return ring if n <= 30 and on_ring > 1.1 * as_is else natural
+    layouts = [_level(_spread(_by_distance(graph, ring))), ring]
+    if n % 2 == 0 and all(graph.has_edge(v, v + n // 2) for v in range(n // 2)):
+        # Two matched halves, as in a prism, a cube or the Petersen graph, go on two rings.
+        half = _ring(n // 2, np.ones(2))[np.argsort(_tour(graph.subgraph(range(n // 2))))]
+        layouts.insert(0, np.vstack([half, half / 2]))
+    fitted = [fit(points, box) for points in layouts]
+    scores = [(clearance(graph, points), spacing(points)) for points in fitted]
+    roomiest = layouts[int(np.sum(scores, axis=1).argmax())]
+    return next((p for p, (c, _) in zip(layouts, scores, strict=True) if c >= enough), roomiest)
 
 
 def _ring(n: int, box: Points) -> Points:
@@ -126,11 +132,11 @@ def fit(points: Points, box: Points, reach: Points | None = None, most: float = 
     """
     points = points - (points.min(axis=0) + points.max(axis=0)) / 2
     if len(points) == 1:
-        return points
+        return np.zeros((1, 2))
     reach = np.zeros((len(points), 2, 2)) if reach is None else reach
     apart = points[:, None] - points
     free = np.maximum(box - reach.max(axis=1)[:, None] + reach.min(axis=1), box / 4)
-    return points * min(1 / float((apart / free).max()), most / spacing(points))
+    return np.array(points * min(1 / float((apart / free).max()), most / spacing(points)))
 
 
 def outward(graph: "nx.Graph[int]", points: Points) -> Points:

@@ -43,7 +43,7 @@ def room(ax: Axes | None, tallest: float = 0) -> Points:
     if ax is None:
         return np.array([WIDEST - BORDER, tallest])
     figure, cell = axes(ax, 0, 0).figure, ax.get_subplotspec()
-    whole = figure.bbox.size * 72 / figure.dpi
+    whole = np.array(figure.bbox.size) * 72 / figure.dpi
     if figure.figure.get_layout_engine() and cell and cell.get_topmost_subplotspec() == cell:
         # The layout has not run yet. When it does, the Axes will grow to fill its cell.
         grid = cell.get_gridspec()
@@ -52,7 +52,7 @@ def room(ax: Axes | None, tallest: float = 0) -> Points:
             widths[cell.colspan].sum() / widths.sum(),
             heights[cell.rowspan].sum() / heights.sum(),
         )
-        return np.maximum(whole * share - (BORDER, BORDER + TITLE), 1)
+        return np.array(whole * share - (BORDER, BORDER + TITLE)).clip(1)
     return np.asarray(whole * ax.get_position(original=True).size)
 
 

@@ -1,6 +1,6 @@
 """Labels and numbers as plain text, and the room they take."""
 
-import math
+import itertools
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
@@ -61,18 +61,19 @@ def widest(texts: Iterable[str], size: float) -> float:
 
 def write(ax: Axes, center: Any, text: str, size: float, **style: Any) -> None:
     x, y = center
-    style = {"color": ink(), "ha": "center", "va": "center_baseline", "in_layout": False} | style
-    ax.text(x, y, text, fontsize=size, **PLAIN, **style)
+    style = PLAIN | {"color": ink(), "ha": "center", "va": "center_baseline"} | style
+    ax.text(x, y, text, fontsize=size, in_layout=False, **style)
 
 
 def name_ticks(axis: Axis, labels: Sequence[Hashable], length: float) -> None:
     """Name positions 0, 1, ... on an axis of this length, turning or skipping names to fit."""
     size, pitch = sizes()[1], length / len(labels)
-    ticks = range(0, len(labels), math.ceil(1.15 * size / pitch))
-    needed = widest((name(labels[k]) for k in ticks), size) + 4
-    turned = axis is axis.axes.xaxis and needed > max(pitch, 2.4 * size)
-    if axis is axis.axes.xaxis and not turned:
-        ticks = range(0, len(labels), math.ceil(needed / pitch))
+    width = widest(map(name, labels[:: len(labels) // 40 + 1]), size) + 4
+    across = axis is axis.axes.xaxis
+    turned = across and width > max(pitch, 2.4 * size)
+    needed = width if across and not turned else 1.15 * size
+    strides = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
+    ticks = range(0, len(labels), next(stride for stride in strides if stride * pitch >= needed))
     names = [name(labels[k]) for k in ticks]
     axis.set_ticks(ticks, names, fontsize=size, rotation=90 * turned, **PLAIN)
 
@@ -80,16 +81,16 @@ def name_ticks(axis: Axis, labels: Sequence[Hashable], length: float) -> None:
 def key(ax: Axes, handles: Sequence[Artist], texts: list[str], width: float, **where: Any) -> float:
     """Add a legend, on one line if that fits the width, and return its height."""
     size = sizes()[1]
-    in_line = (extents(texts, size)[:, 0] + 3 * size).sum() <= width
+    in_line = (extents(texts, size)[:, 0] + 2.5 * size).sum() <= width
     legend = ax.legend(
         handles,
         ["?"] * len(texts),  # Set below, as a legend may drop a text that starts with "_".
         ncols=len(texts) if in_line else 1,
         fontsize=size,
         frameon=False,
-        handlelength=1.4,
+        handlelength=1.3,
         handletextpad=0.4,
-        columnspacing=1.1,
+        columnspacing=0.9,
         labelspacing=0.25,
         borderaxespad=0,
         **where,

@@ -1,6 +1,5 @@
 """A chain as a graph of arrows."""
 
-import itertools
 from typing import Any
 
 import numpy as np
@@ -97,52 +96,49 @@ def _diagram(
     is_flow: bool,
 ) -> Axes:
     graph, box = numbered(range(len(chain)), numbers), room(ax, 340) - 4
-    shape = layout(graph, box) if pos is None else given(pos, chain.states)
+    shape = layout(graph, box, 44) if pos is None else given(pos, chain.states)
     away = outward(graph, shape)
     names, texts = [name(x) for x in chain.states], [numeral(p) for p in numbers.values()]
-    looped = np.array([(i, i) in numbers for i in graph])[:, None]
+    loops = away * np.array([(i, i) in numbers for i in graph])[:, None]
 
-    # Size 0 stands for dots without names, the last resort.
-    for size in (*sizes(), 0):
-        half = (
-            np.maximum((widest(names, size) / 2 + 6, 0), 1.15 * size) if size else np.full(2, 4.0)
-        )
-        number = np.array([widest(texts, sizes()[1]), size]) if size else np.zeros(2)
-        top = looped * away * (half + min(_arrows.LOOP, 2.2 * half[1]) + number / 2 + 3)
-        edge = half + is_flow * 6
-        reach = np.stack(
-            [np.minimum(top - number / 2, -edge), np.maximum(top + number / 2, edge)], 1
-        )
-        centers = fit(shape, box, reach, most=2 * half[0] + (150 if len(chain) == 3 else 120))
-        if spacing(centers / (2 * half + 1.6 * size)) >= 1:
+    # First the text shrinks, then the numbers go, and at size 0 the states are nameless dots.
+    fonts = [(size, min(size, sizes()[1])) for size in sizes() if 0 < len(texts) <= MOST_NUMBERS]
+    attempts = [(*font, beside) for beside in (True, False) for font in fonts]
+    for size, small, beside in attempts + [(size, 0, False) for size in (*sizes(), 0)]:
+        half = np.maximum((widest(names, size) / 2 + 5, 0), 1.1 * size) if size else np.full(2, 4.0)
+        boxes = extents(texts, small) if small else np.zeros((1, 2))
+        reach = _reach(loops, half, boxes.max(axis=0))
+        centers = fit(shape, box, reach, most=2 * half[0] + (140 if len(chain) == 3 else 120))
+        if size and spacing(centers / (2 * half + 1.2 * size)) < 1:
+            continue
+        arrows = [
+            _arrows.loop(centers[i], half, away[i], width)
+            if i == j
+            else _arrows.around(centers, i, j, half, width, _side(centers, i, j, (j, i) in numbers))
+            for (i, j), width in widths.items()
+        ]
+        places = _arrows.places(arrows, boxes, centers, half, beside) if small else None
+        if places is not None or not small:
             break
 
-    arrows = [
-        _arrows.loop(centers[i], half, away[i], width)
-        if i == j
-        else _arrows.around(centers, i, j, half, width, _side(centers, i, j, (j, i) in numbers))
-        for (i, j), width in widths.items()
-    ]
     drawn = [corners(centers, half), *(corners(a.trace(), a.width / 2) for a in arrows)]
-    places = None
-    if size and 0 < len(arrows) <= MOST_NUMBERS:
-        for beside, small in itertools.product((True, False), sizes()[1:]):
-            boxes = extents(texts, small)
-            if (places := _arrows.places(arrows, boxes, centers, half, beside)) is not None:
-                drawn.append(corners(places, boxes / 2))
-                break
-
-    ax = sheet(ax, np.vstack(drawn))
+    ax = sheet(ax, np.vstack(drawn if places is None else [*drawn, corners(places, boxes / 2)]))
     _arrows.draw(ax, arrows, hue(0) if is_flow else ink())
     tinted_disks(ax, centers, half, [0], 0.15)
     if size:
         for center, text in zip(centers, names, strict=True):
             write(ax, center, text, size)
     if places is not None:
-        backing = None if beside else {"facecolor": paper(), "linewidth": 0, "pad": 0.8}
+        backing = None if beside else {"facecolor": paper(), "linewidth": 0, "pad": 0.5}
         for place, text in zip(places, texts, strict=True):
             write(ax, place, text, small, bbox=backing)
     return ax
+
+
+def _reach(loops: Points, half: Points, number: Points) -> Points:
+    """Opposite corners of each node with its loop, if any, and the number on that."""
+    far = loops * (half + _arrows.LOOP * half[1] + number / 2 + 4)
+    return np.stack([np.minimum(far - number / 2, -half), np.maximum(far + number / 2, half)], 1)
 
 
 def _side(centers: Points, i: int, j: int, two_way: bool) -> int:
