@@ -10,7 +10,7 @@ import { moveGrid } from "../shared/grid.js";
 import { key, keyed, note, panel, picture } from "../shared/panels.js";
 import { play } from "../shared/player.js";
 import { axes, dash, disk, line, text } from "../shared/shapes.js";
-import { fraction, letter, verdict } from "../shared/words.js";
+import { fraction, letter, tied, verdict } from "../shared/words.js";
 
 /** @typedef {import("../models/coupling.js").Pair} Pair */
 /** @typedef {{v: number, c: number, before: Pair}} Move */
@@ -33,10 +33,10 @@ const CURVES = {
  */
 function copies(graph, pair, last) {
   return pair.flatMap((x, k) => {
-    const spots = places(graph, [80 + 160 * k, 94], graph.ring ? 48 : 54, 27);
+    const spots = places(graph, [76 + 168 * k, 102], graph.ring === 5 ? 45 : 50, 29);
     const halos = spots.filter((_, v) => pair[0][v] !== pair[1][v]).map(({ at }) => disk(at, 19, { class: "halo" }));
     const ring = last ? [disk(spots[last.v].at, 19, { class: "ring" })] : [];
-    return [text([8 + 160 * k, 10], "XY"[k], { class: "strong large" }), coloredGraph(graph, x, spots, 13, [...halos, ...ring])];
+    return [text([76 + 168 * k, 8], `copy ${"XY"[k]}`, { class: "strong" }), coloredGraph(graph, x, spots, 13, [...halos, ...ring])];
   });
 }
 
@@ -56,9 +56,9 @@ function story({ v, c, before }, pair) {
 export default function coupling(root) {
   const name = menu("Graph", Object.keys(STARTS), "4-cycle");
   const colors = slider("Colors", { min: 3, max: 10, value: 9 }, (q) => `q = ${q}`);
-  const [graphs, chart] = [picture(176), picture(190, { wide: true })];
+  const [graphs, chart] = [picture(184), picture(190, { wide: true })];
   const [board, counts, legend] = [html("div", { class: "board" }), key(), key()];
-  const [drift, hypothesis] = [note(), note()];
+  const [drift, promised, hypothesis] = [note(), html("p"), note()];
   const marks = key(
     keyed(disk([12, 7], 6, { class: "halo" }), "they differ here"),
     keyed(disk([12, 7], 5.5, { class: "ring" }), "latest move"),
@@ -73,7 +73,7 @@ export default function coupling(root) {
       graph,
       q,
       start,
-      random: seeded(1),
+      random: seeded(3),
       means: meanDistances(graph, q, start, { steps: STEPS, runs: RUNS }, seeded(0)),
       factor: contraction(graph, q),
       grid: moveGrid(graph.neighbors.length, q, (v, c) => act(() => move(v, c))),
@@ -113,9 +113,8 @@ export default function coupling(root) {
     const [good, neutral, bad] = [-1, 0, 1].map((kind) => table.flat().filter((change) => change === kind).length);
     const proved = provedCounts(graph, q, distance(run.pair));
     counts.replaceChildren(verdict("good", `${good} good`), verdict("bad", `${bad} bad`), verdict("neutral", `${neutral} neutral`));
-    drift.textContent =
-      `A random move changes d by ${fraction((bad - good) / table.flat().length)} on average. ` +
-      `The proof promises at least ${proved.good} good moves and at most ${proved.bad} bad.`;
+    promised.textContent = `The proof’s counts: good ≥ ${proved.good}, bad ≤ ${proved.bad}.`;
+    drift.textContent = `Expected change in d: ${fraction((bad - good) / table.flat().length)}.`;
   }
 
   function drawChart() {
@@ -146,7 +145,7 @@ export default function coupling(root) {
     settings: [name, colors],
     panels: [
       panel("The two copies", graphs.element, marks),
-      panel("The next move: pick a square", board, counts, drift),
+      panel("The next move: pick a square", board, counts, promised, drift),
       panel("Hamming distance over time", chart.element, legend, hypothesis),
     ],
     step: () => move(...randomMove(setup.graph, setup.q, setup.random)),
@@ -167,8 +166,8 @@ export default function coupling(root) {
       );
       hypothesis.replaceChildren(
         ...(factor
-          ? [`As q > 4Δ = ${least}, the expected distance is at most ${distance(start)} × (${fraction(factor)})`, html("sup", {}, "t"), ". A single run may rise above that."]
-          : [`No bound is drawn: the proof needs q > 4Δ = ${least}. The copies may meet all the same.`]),
+          ? [`As q > 4Δ = ${least}, the expected distance is at most ${tied(`${distance(start)} × (${fraction(factor)})`)}`, html("sup", {}, "t"), ". A single run may rise above that."]
+          : [`No bound is drawn: the proof needs q > 4Δ = ${least}.`]),
       );
     },
 
@@ -182,7 +181,7 @@ export default function coupling(root) {
     describe() {
       const { pair, last, distances } = run;
       if (!last) return [`The copies start at distance d = ${distance(pair)}.`];
-      const ending = distance(pair) ? "" : " They have met, and never part.";
+      const ending = distance(pair) ? "" : " They have met. Run again?";
       return [`Step ${distances.length - 1}: `, ...story(last, pair), ending];
     },
   });

@@ -6,13 +6,13 @@ import { slider } from "../shared/controls.js";
 import { hue, svg } from "../shared/elements.js";
 import { note, panel, picture, WIDTH } from "../shared/panels.js";
 import { play } from "../shared/player.js";
-import { around, arrow, box, disk, route, text } from "../shared/shapes.js";
+import { around, arrow, box, disk, line, route, text } from "../shared/shapes.js";
 import { fraction, verdict, whole } from "../shared/words.js";
 
 const WALKERS = 72;
 const SECONDS_ON_AN_EDGE = 1.8;
 const [CLOCKWISE, COUNTERCLOCKWISE] = [hue(0), hue(1)];
-const PLACES = STATES.map((i) => around([WIDTH / 2, 146], 114, i / 3));
+const PLACES = STATES.map((i) => around([WIDTH / 2, 148], 114, i / 3));
 
 /**
  * Clockwise traffic keeps to the outside of the triangle.
@@ -24,6 +24,7 @@ function lane(p, i, j) {
   const clockwise = j === (i + 1) % 3;
   return {
     along: route(PLACES[i], PLACES[j], clockwise ? 40 : 0),
+    to: clockwise ? 0.88 : 0.85,
     width: 66 * flow(p, i, j),
     style: clockwise ? CLOCKWISE : COUNTERCLOCKWISE,
   };
@@ -33,9 +34,10 @@ function lane(p, i, j) {
 function arrows(p) {
   return STATES.flatMap((i) =>
     STATES.filter((j) => j !== i).flatMap((j) => {
-      const { along, width, style } = lane(p, i, j);
+      const { along, width, to, style } = lane(p, i, j);
       const label = text(along(0.5, width / 2 + 19), fraction(flow(p, i, j)), { class: "hued strong", style });
-      return width ? [arrow(along, { from: 0.1, to: 0.83, width }, { class: "pale", style }), label] : [label];
+      const unused = line(Array.from({ length: 21 }, (_, k) => along(k / 20)), { class: "curve dotted", style });
+      return [width ? arrow(along, { from: 0.05, to, width }, { class: "pale", style }) : unused, label];
     }),
   );
 }
@@ -83,10 +85,10 @@ function bar(p, y, name, moves) {
 /** @param {HTMLElement} root */
 export default function cycle(root) {
   const bias = slider("Clockwise probability", { min: 0, max: 1, step: 0.05, value: 0.8 }, (p) => `p = ${p.toFixed(2)}`);
-  const [triangle, atState, onEdge] = [picture(272), picture(62), picture(62)];
+  const [triangle, atState, onEdge] = [picture(280), picture(62), picture(62)];
   const [stationary, balance] = [note(), note()];
-  const tests = panel("At a state: flow in and flow out", atState.element, stationary);
-  tests.append(panel("On an edge: flow each way", onEdge.element, balance));
+  const edgeTest = panel("On an edge: flow each way", onEdge.element, balance);
+  const tests = panel("At a state: flow in and flow out", atState.element, stationary, edgeTest);
   /** @type {Crowd} */
   let crowd;
 
@@ -112,7 +114,7 @@ export default function cycle(root) {
         ...bar(p, 16, "0 → 1", [[0, 1]]),
         ...bar(p, 46, "1 → 0", [[1, 0]]),
       );
-      stationary.replaceChildren(verdict("good", "π is stationary."), " Each state gains exactly what it loses.");
+      stationary.replaceChildren(verdict("good", "π is stationary."), " Every state gains just as much as it loses.");
       const net = `A net flow of ${fraction(Math.abs(flow(p, 0, 1) - flow(p, 1, 0)))}`;
       balance.replaceChildren(
         ...(isBalanced(p)
@@ -133,8 +135,9 @@ export default function cycle(root) {
 
     describe() {
       const { arrivals, clockwise } = crowd;
-      if (!arrivals) return [`The dots are ${WALKERS} walkers, started from π.`];
-      return [`Of the walkers’ ${whole(arrivals)} steps, ${Math.round((100 * clockwise) / arrivals)}% went clockwise.`];
+      if (!arrivals) return [`The dots are ${WALKERS} independent walkers, started from π. Press Run to set them going.`];
+      const share = Math.round((100 * clockwise) / arrivals);
+      return [`Steps taken by the walkers: ${whole(arrivals)}. Of these, ${share}% went clockwise.`];
     },
   });
 }

@@ -7,12 +7,14 @@ import { html, hue, svg } from "../shared/elements.js";
 import { key, keyed, note, panel, picture, WIDTH } from "../shared/panels.js";
 import { play } from "../shared/player.js";
 import { around, arrow, box, dash, disk, line, route, text } from "../shared/shapes.js";
-import { fraction, letter, list, verdict, whole } from "../shared/words.js";
+import { fraction, list, verdict, whole } from "../shared/words.js";
 
 /** @typedef {Run["latest"][number]} Move */
 
 const RECORD = 13;
-const PLACES = STATES.map((i) => around([WIDTH / 2, 130], 86, -i / 3));
+const letter = (/** @type {number} */ i) => "abc"[i];
+const RADIUS = 92;
+const PLACES = STATES.map((i) => around([WIDTH / 2, 128], RADIUS, -i / 3));
 
 /** @param {Run} run */
 function triangle({ weights, state, latest }) {
@@ -23,7 +25,8 @@ function triangle({ weights, state, latest }) {
     text(at, letter(i), { class: "strong large" }),
   ]);
   const move = latest.at(-1);
-  const proposal = move && move.proposed !== move.from ? proposalArrow(move, radii) : [];
+  const stay = text(around(PLACES[state], radii[state] + 24, state === 1 ? -0.25 : 0.25), "stay", { class: "strong" });
+  const proposal = !move ? [] : move.proposed === move.from ? [stay] : proposalArrow(move, radii);
   return [...edges, ...proposal, disk(PLACES[state], radii[state] + 5, { class: "ring" }), ...vertices];
 }
 
@@ -34,7 +37,7 @@ function triangle({ weights, state, latest }) {
 function proposalArrow({ from, proposed, accepted }, radii) {
   const along = route(PLACES[from], PLACES[proposed]);
   const outward = proposed === (from + 1) % 3 ? -1 : 1;
-  const side = 86 * Math.sqrt(3);
+  const side = RADIUS * Math.sqrt(3);
   const extent = { from: (radii[from] + 8) / side, to: 1 - (radii[proposed] + 8) / side, width: 4 };
   const kind = accepted ? "good" : "bad";
   const level = from > 0 && proposed > 0;
@@ -42,7 +45,7 @@ function proposalArrow({ from, proposed, accepted }, radii) {
   const words = accepted ? "✓ accepted" : "× rejected";
   return [
     arrow(along, extent, { class: kind }),
-    text(along(0.5, outward * (level ? 38 : 16)), words, { class: `hued strong ${kind} ${anchor}` }),
+    text(along(0.5, outward * (level ? 20 : 16)), words, { class: `hued strong ${kind} ${anchor}` }),
   ];
 }
 
@@ -53,7 +56,10 @@ function proposalArrow({ from, proposed, accepted }, radii) {
 function gauge(move) {
   const [left, width, y] = [20, WIDTH - 40, 22];
   const ends = [text([left - 10, y + 9], 0, { class: "muted" }), text([left + width + 10, y + 9], 1, { class: "muted" })];
-  if (!move || move.proposed === move.from) return [box([left, y], width, 18, { class: "empty" }), ...ends];
+  if (!move || move.proposed === move.from) {
+    const idle = text([WIDTH / 2, y + 9], "no proposal to test", { class: "muted small" });
+    return [box([left, y], width, 18, { class: "empty" }), idle, ...ends];
+  }
   const [split, x] = [width * move.chance, left + width * move.draw];
   return [
     ...ends,
@@ -62,7 +68,7 @@ function gauge(move) {
     text([left, y + 30], `accept: ${fraction(move.chance)}`, { class: "start hued good" }),
     text([left + width, y + 30], `reject: ${fraction(1 - move.chance)}`, { class: "end hued bad" }),
     line([[x, y - 5], [x, y + 20]], { class: "ring" }),
-    text([x, y - 14], "draw"),
+    text([x, y - 14], "uniform draw"),
   ];
 }
 
@@ -71,9 +77,9 @@ function gauge(move) {
  * @param {number[]} target
  */
 function bars(frequencies, target) {
-  const [bottom, scale] = [128, 112 / Math.min(1, 1.5 * Math.max(...target))];
+  const [bottom, scale] = [128, 120 / Math.max(...frequencies, Math.min(1, 1.2 * Math.max(...target)))];
   return STATES.flatMap((i) => {
-    const [x, height, aim] = [14 + 104 * i, Math.min(bottom - 1, scale * frequencies[i]), bottom - scale * target[i]];
+    const [x, height, aim] = [14 + 104 * i, scale * frequencies[i], bottom - scale * target[i]];
     return [
       box([x, bottom - height], 52, height, { class: "tint", style: hue(i) }),
       line([[x - 6, aim], [x + 58, aim]], { class: "dashed" }),
@@ -122,7 +128,7 @@ function story({ t, latest }) {
   if (move.proposed === move.from) return [`${step}no neighbor is proposed. `, verdict("neutral", `Stay at ${from}.`)];
   return [
     `${step}propose ${from} → ${letter(move.proposed)}, to be accepted with probability ${fraction(move.chance)}. `,
-    move.accepted ? verdict("good", "Accepted.") : verdict("bad", `Rejected: stay at ${from}.`),
+    move.accepted ? verdict("good", "Accepted.") : verdict("bad", "Rejected."),
   ];
 }
 
@@ -133,28 +139,26 @@ function story({ t, latest }) {
 function outlook(weights, acceptedOnly) {
   const target = list(shares(weights).map(fraction));
   const limit = acceptedOnly ? list(acceptedOnlyLimit(weights).map(fraction)) : target;
-  const result = limit === target ? verdict("good", "On target.") : verdict("bad", "Off target.");
-  return [`In the long run they tend to ${limit}. `, result];
+  const result = limit === target ? verdict("good", "That is the target.") : verdict("bad", "That misses the target.");
+  return [`They tend to ${limit}. `, html("br"), result];
 }
 
 /** @param {HTMLElement} root */
 export default function metropolis(root) {
   const weights = [3, 2, 1].map((value, i) => slider(`Weight of ${letter(i)}`, { min: 1, max: 9, value }));
   const acceptedOnly = toggle("Record only accepted moves");
-  const [graph, test, chart, record] = [picture(222), picture(62), picture(152), picture(30)];
-  const [limit, table] = [note(), html("tbody")];
+  const [graph, test, chart, record] = [picture(212), picture(62), picture(152), picture(30)];
+  const [reading, limit, table] = [html("p", { class: "note unseen" }), note(), html("tbody")];
   const legend = key(keyed(box([6, 1], 12, 12, { class: "tint" }), "share of the record"), keyed(dash({ class: "dashed" }), "target π"));
   /** @type {Run} */
   let run;
-  const reset = () => (run = new Run(weights.map((weight) => weight.value), seeded(1), RECORD));
+  const reset = () => (run = new Run(weights.map((weight) => weight.value), seeded(24), RECORD));
 
   play(root, {
     settings: [...weights, acceptedOnly],
     panels: [
-      panel("The latest proposal", graph.element, test.element),
-      panel("Frequencies", chart.element, legend, limit),
-      panel("The end of the record", record.element),
-      panel("Transition matrix", html("table", { class: "matrix" }, table)),
+      panel("The latest step", graph.element, test.element, panel("The end of the record", record.element)),
+      panel("Frequencies", chart.element, legend, reading, limit, panel("Transition matrix", html("table", { class: "matrix" }, table))),
     ],
     reset,
     // The switch reads the same run in another way, so only a new weight restarts it.
@@ -167,15 +171,13 @@ export default function metropolis(root) {
 
     draw() {
       const move = run.latest.at(-1);
-      const frequencies = shares(acceptedOnly.value ? run.arrivals : run.visits);
+      const [frequencies, target] = [acceptedOnly.value ? run.arrivals : run.visits, run.weights].map(shares);
       const kept = run.latest.filter(({ accepted }) => accepted || !acceptedOnly.value);
       const proposed = move && move.proposed !== move.from;
       graph.draw(`A triangle of states. The chain is at ${letter(run.state)}.`, ...triangle(run));
       test.draw(proposed ? `The uniform draw was ${move.draw.toFixed(3)}.` : "No proposal to test.", ...gauge(move));
-      chart.draw(
-        `The frequencies of a, b and c are ${list(frequencies.map((share) => share.toFixed(3)))}.`,
-        ...bars(frequencies, shares(run.weights)),
-      );
+      chart.draw("A bar for each state’s frequency, and a line at its target.", ...bars(frequencies, target));
+      reading.textContent = `The frequencies are ${list(frequencies.map((share) => share.toFixed(3)))}.`;
       record.draw(`Recorded: ${kept.map(({ to }) => letter(to)).join(", ") || "nothing"}.`, ...tape(run.latest, acceptedOnly.value));
       table.replaceChildren(...matrixRows(run));
       limit.replaceChildren(...outlook(run.weights, acceptedOnly.value));

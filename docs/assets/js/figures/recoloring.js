@@ -16,13 +16,13 @@ const HEIGHT = 284;
 const SIZE = 17;
 
 /**
- * The proposal as a tag on its vertex, and a cross on each edge that forbids it.
+ * A cross on each edge that forbids the move.
  * @param {Move} move
  * @param {ReturnType<typeof places>} spots
  */
-function proposal({ v, c, blocking }, spots) {
+function crosses({ v, blocking }, spots) {
   const { at } = spots[v];
-  const crosses = blocking.flatMap((w) => {
+  return blocking.flatMap((w) => {
     const middle = route(at, spots[w].at)(0.5);
     return [
       line([at, spots[w].at], { class: "curve heavy bad" }),
@@ -30,8 +30,6 @@ function proposal({ v, c, blocking }, spots) {
       text(middle, "×", { class: "strong inverse" }),
     ];
   });
-  const halo = disk(at, SIZE + 4, { class: blocking.length ? "curve heavy dotted" : "curve heavy", style: hue(c) });
-  return [...crosses, halo];
 }
 
 /** @param {Move} move */
@@ -48,10 +46,9 @@ function story({ v, c, held, blocking }) {
  * @param {number} degree
  */
 function promise(q, degree) {
-  const [least, facts] = [degree + 2, `Here Δ = ${degree}`];
-  return q >= least
-    ? `${facts}, so q ≥ Δ + 2 and every proper coloring can be reached.`
-    : `${facts}, so q < Δ + 2 and some colorings may be out of reach.`;
+  return q >= degree + 2
+    ? `As q ≥ Δ + 2 = ${degree + 2}, the chain can reach every one of them.`
+    : `As q < Δ + 2 = ${degree + 2}, some of them may be out of the chain’s reach.`;
 }
 
 /** @param {HTMLElement} root */
@@ -64,8 +61,7 @@ export default function recoloring(root) {
   const [prompt, tally, meter] = [html("p", { class: "prompt" }), html("p", { class: "tally" }), html("progress")];
   const [freedom, reach] = [note(), note()];
   meter.setAttribute("aria-label", "Share of the proper colorings visited");
-  const side = panel("Try a move by hand", prompt, palette, freedom);
-  side.append(panel("Colorings visited", meter, tally, reach));
+  const side = panel("Try a move by hand", prompt, palette, freedom, panel("Colorings visited", meter, tally, reach));
 
   let chosen = 0;
   let run = begin();
@@ -73,9 +69,9 @@ export default function recoloring(root) {
   function begin() {
     const [graph, q] = [GRAPHS[name.value], colors.value];
     const x = greedy(graph);
-    const spots = places(graph, [WIDTH / 2, HEIGHT / 2], 116, SIZE + 14);
+    const spots = places(graph, [WIDTH / 2, HEIGHT / 2], 114, SIZE + 16);
     const last = /** @type {Move | null} */ (null);
-    return { graph, q, x, spots, last, t: 0, seen: new Set([`${x}`]), total: count(graph, q), random: seeded(2) };
+    return { graph, q, x, spots, last, t: 0, seen: new Set([`${x}`]), total: count(graph, q), random: seeded(19) };
   }
 
   /**
@@ -87,6 +83,7 @@ export default function recoloring(root) {
     run.x = recolor(run.graph, run.x, v, c);
     run.seen.add(`${run.x}`);
     run.t += 1;
+    chosen = v;
   }
 
   /** A radio button that lies over vertex v. @param {number} v */
@@ -94,7 +91,6 @@ export default function recoloring(root) {
     const [x, y] = run.spots[v].at;
     const style = `left: ${(100 * x) / WIDTH}%; top: ${(100 * y) / HEIGHT}%`;
     const input = html("input", { type: "radio", name: "recoloring-vertex", style });
-    input.checked = v === chosen;
     input.addEventListener("click", () => act(() => ([chosen, run.last] = [v, null])));
     return input;
   }
@@ -119,10 +115,13 @@ export default function recoloring(root) {
 
     draw() {
       const { graph, q, x, spots, last, seen, total } = run;
-      const marks = last ? proposal(last, spots) : [];
+      const marks = last ? crosses(last, spots) : [];
       drawing.draw(`The coloring: ${spoken(x)}.`, coloredGraph(graph, x, spots, SIZE, marks));
-      [...vertices.children].forEach((input, v) => input.setAttribute("aria-label", `${letter(v)}, color ${x[v]}`));
-      prompt.replaceChildren("Pick a vertex. Then offer ", html("b", {}, letter(chosen)), " a color:");
+      vertices.querySelectorAll("input").forEach((input, v) => {
+        input.checked = v === chosen;
+        input.setAttribute("aria-label", `${letter(v)}, color ${x[v]}`);
+      });
+      prompt.replaceChildren("Pick a vertex, then a color for ", html("b", {}, letter(chosen)), ":");
       const [ways, moves] = [exits(graph, q, x), x.length * q];
       freedom.replaceChildren(
         ...(ways ? [`${ways}`] : [verdict("bad", "Frozen:"), " none"]),

@@ -3,11 +3,11 @@
 import { seeded } from "../models/random.js";
 import { distributions, mean, quantile, samplePath, stationary } from "../models/walk.js";
 import { slider } from "../shared/controls.js";
-import { hue, svg } from "../shared/elements.js";
+import { html, hue, svg } from "../shared/elements.js";
 import { key, keyed, note, panel, picture } from "../shared/panels.js";
 import { play } from "../shared/player.js";
 import { axes, box, dash, disk, line, text } from "../shared/shapes.js";
-import { verdict } from "../shared/words.js";
+import { fraction, tied, verdict } from "../shared/words.js";
 
 /** @typedef {ReturnType<typeof prepare>} Walk */
 
@@ -84,16 +84,17 @@ function profile({ rows, limit }, t, left, right) {
 
 /** @param {Walk} walk */
 function fate({ p, limit }) {
-  if (limit) return [verdict("neutral", "It settles."), ` With p < 1/2 it tends to π, and π(0) = ${limit[0].toFixed(3)}.`];
-  if (p === 0.5) return [verdict("neutral", "It spreads."), " With p = 1/2 it flattens forever, and there is no π."];
-  return [verdict("neutral", "It leaves."), ` With p > 1/2 it drifts up at speed 2p − 1 = ${(2 * p - 1).toFixed(2)}, and there is no π.`];
+  if (limit) return [verdict("neutral", "It settles."), ` With p < 1/2 the distribution tends to π, and ${tied(`π(0) = ${fraction(limit[0])}`)}.`];
+  if (p === 0.5) return [verdict("neutral", "It spreads."), " With p = 1/2 the distribution flattens forever, and there is no π."];
+  const speed = tied(`2p − 1 = ${(2 * p - 1).toFixed(2)}`);
+  return [verdict("neutral", "It leaves."), ` With p > 1/2 it drifts up at speed ${speed}, and there is no π.`];
 }
 
 /** @param {HTMLElement} root */
 export default function walk(root) {
-  const up = slider("Probability of a step up", { min: 0.3, max: 0.7, step: 0.01, value: 0.4 }, (p) => `p = ${p.toFixed(2)}`);
+  const up = slider("Up probability", { min: 0.3, max: 0.7, step: 0.01, value: 0.4 }, (p) => `p = ${p.toFixed(2)}`);
   const time = slider("Time", { min: 0, max: STEPS, value: 0 }, (t) => `t = ${t}`);
-  const [chart, outlook] = [picture(312, { wide: true }), note()];
+  const [chart, outlook] = [picture(316, { wide: true }), note()];
   const legend = key(
     keyed(box([1, 4], 22, 6, { class: "solid", style: hue(0) }), "exact distribution"),
     keyed(svg("g", {}, box([1, 0], 22, 14, BAND), box([1, 4], 22, 6, BAND)), "its middle 50% and 90%"),
@@ -132,7 +133,7 @@ export default function walk(root) {
     describe() {
       const row = current.rows[time.value];
       const home = row[0] < 0.001 ? "below 0.001" : row[0].toFixed(3);
-      return [`At t = ${time.value}, the mean state is ${mean(row).toFixed(2)}, and the probability of state 0 is ${home}.`];
+      return [`At t = ${time.value} the expected state is ${mean(row).toFixed(2)}, `, html("br"), `and state 0 has probability ${home}.`];
     },
   });
 }

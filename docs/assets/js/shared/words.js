@@ -26,11 +26,19 @@ export function list(items) {
 }
 
 /**
- * The letter that names a vertex.
+ * The capital that names a vertex, so that it is not taken for the color c or the distance d.
  * @param {number} v
  */
 export function letter(v) {
-  return "abcdefghij"[v];
+  return "ABCDEFGHIJ"[v];
+}
+
+/**
+ * A formula that is not broken across lines.
+ * @param {string} formula
+ */
+export function tied(formula) {
+  return formula.replaceAll(" ", "\u00a0");
 }
 
 /**
