@@ -92,13 +92,15 @@ def places(
     # A number beside one arrow must be plainly further from the others, and from their numbers.
     gap = 5 if beside else 0.5
     for k, (arrow, box) in enumerate(zip(arrows, boxes / 2, strict=True)):
+        if not (beside or arrow.is_loop) and math.dist(*arrow.shaft[::3]) < 2 * box[0] + 12:
+            return None
         steps = (13, 11, 15, 9, 17, 7, 19, 5) if beside else (9, 7, 11, 5, 13, 15, 17, 3)
         for step in (12, 10, 14) if arrow.is_loop else steps:
             place = traces[k, step]
             if beside or arrow.is_loop:
                 ahead = _unit(traces[k, step + 1] - traces[k, step - 1])
                 normal = _turned(ahead, arrow.side * np.pi / 2)
-                place = place + normal * (np.abs(normal) @ box + arrow.width / 2 + 2)
+                place = place + normal * (np.abs(normal) @ box + arrow.width / 2 + 2.5)
             hit = (np.abs(traces - place) < box + thickness + gap).all(axis=2)
             hit[k, : len(ALONG)] = False
             crowded = (np.abs(taken - place) < halves + box + 1).all(axis=1)

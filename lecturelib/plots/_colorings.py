@@ -10,6 +10,7 @@ from matplotlib.collections import LineCollection
 
 from lecturelib._arguments import whole_number
 from lecturelib._limits import Limit
+from lecturelib.coloring import ColoringChain
 from lecturelib.plots._layout import (
     Positions,
     fit,
@@ -99,15 +100,11 @@ def coloring(
 
 
 def simple_graph(graph: "nx.Graph[Any]", limit: Limit) -> "nx.Graph[int]":
-    if not isinstance(graph, nx.Graph):
-        raise TypeError(f"graph is of type {type(graph).__name__}. Give a networkx.Graph.")
-    if not graph:
-        raise ValueError("The graph has no vertices, so there is nothing to draw.")
-    limit.check(len(graph), "This picture", "Draw a subgraph.")
+    """The graph on 0..n-1, if it can be colored and is small enough to draw."""
+    vertices = ColoringChain(graph, 1).vertices
+    limit.check(len(vertices), "This picture", "Draw a subgraph.")
     EDGES.check(graph.number_of_edges(), "This picture", "Draw a subgraph.")
-    for v in nx.nodes_with_selfloops(graph):
-        raise ValueError(f"Vertex {v!r} has a loop, so no coloring is proper. Remove the loop.")
-    return numbered(list(graph), graph.edges())
+    return numbered(vertices, graph.edges())
 
 
 def _numbers(colors: Any, vertices: list[Hashable]) -> list[int]:
@@ -117,6 +114,8 @@ def _numbers(colors: Any, vertices: list[Hashable]) -> list[int]:
         colors = dict(zip(vertices, colors, strict=True))
     if missing := [v for v in vertices if v not in colors]:
         raise ValueError(f"Vertex {missing[0]!r} has no color. Give each vertex a number.")
+    if words := [c for v in vertices if isinstance(c := colors[v], str) and c.isalpha()]:
+        raise ValueError(f"{words[0]!r} is not a color's number. Number the colors 0, 1, 2, ...")
     return [whole_number(colors[v], f"the color of vertex {v!r}") for v in vertices]
 
 

@@ -135,7 +135,8 @@ def move_grid(chain: ColoringChain, x: Any, y: Any, *, ax: Axes | None = None) -
 def _margin(labels: Labels, cell: float) -> Points:
     """About the width that an upright axis of these labels takes, and the height of a level one."""
     width = widest(map(name, labels[-30:]), sizes()[1])
-    return np.array([width, width if width + 4 > max(cell, 24) else sizes()[1]]) + 2 * sizes()[0]
+    height = width if width + 4 > max(cell, 24) else sizes()[1]
+    return np.add((width, height), 2 * sizes()[0])
 
 
 def _cell(ax: Axes, rows: Labels, columns: Labels, extra: tuple[float, float]) -> Points:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence, Sized
 from numbers import Integral
 from typing import Any
 
@@ -14,7 +14,7 @@ from scipy.optimize import isotonic_regression
 
 from lecturelib._arguments import number
 from lecturelib._limits import Limit
-from lecturelib.plots._panel import WIDEST, axes, hue, ink, paper, room
+from lecturelib.plots._panel import WIDEST, axes, hue, ink, room
 from lecturelib.plots._text import PLAIN, SMALL, key, name, name_ticks, sizes
 
 HATCHES = ("", "////", "xxxx", "\\\\\\\\", "----", "++++")
@@ -50,6 +50,8 @@ def distribution(*laws: Any, labels: Sequence[str] = (), ax: Axes | None = None)
     labels = [labels] if isinstance(labels, str) else list(labels)
     if labels and len(labels) != len(laws):
         raise ValueError(f"Give one label for each distribution: {len(laws)}, not {len(labels)}.")
+    if loose := [law for law in laws if not isinstance(law, Sized)]:
+        raise TypeError(f"{loose[0]!r} is not a distribution. Give a dict or a list.")
     LAWS.check(len(laws), "This chart", "Share them among several panels.")
     BARS.check(max(map(len, laws), default=0), "This chart", "Draw a curve with plt.plot.")
     order = next((list(law.keys()) for law in laws if hasattr(law, "keys")), None)
@@ -68,8 +70,8 @@ def distribution(*laws: Any, labels: Sequence[str] = (), ax: Axes | None = None)
     width, height = np.maximum(room(ax) - (45, 25), 30)
     thickness, groups = 0.8 / len(laws), []
     for k, table in enumerate(tables):
-        # In SVG a hatch takes on the opacity of its fill, so hatched bars are on plain paper.
-        style: dict[str, Any] = {"hatch": HATCHES[k], "facecolor": paper() if k else hue(0, 0.6)}
+        # In SVG a hatch takes on the opacity of its fill, so hatched bars have no fill.
+        style: dict[str, Any] = {"hatch": HATCHES[k], "facecolor": "none" if k else hue(0, 0.6)}
         centers = places + (k - (len(laws) - 1) / 2) * thickness
         heights = [table.get(x, 0) for x in states]
         groups.append(ax.bar(centers, heights, 0.9 * thickness, ec=hue(k), lw=0.9, **style))

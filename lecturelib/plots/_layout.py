@@ -139,13 +139,17 @@ def fit(points: Points, box: Points, reach: Points | None = None, most: float = 
     return np.array(points * min(1 / float((apart / free).max()), most / spacing(points)))
 
 
-def outward(graph: "nx.Graph[int]", points: Points) -> Points:
-    """At each vertex, a unit vector that keeps clear of its edges and points out of the picture."""
+def outward(graph: "nx.Graph[int]", points: Points, sideways: float = 1) -> Points:
+    """At each vertex, a unit vector that keeps clear of its edges and points out of the picture.
+
+    With `sideways` under 1 the vectors lean toward the vertical, which suits a narrow panel.
+    """
     z, compass = points @ (1, 1j), np.exp(1j * np.radians(np.arange(0, 360, 15)))
     best = []
     for v in graph:
         to_edges = np.abs(np.angle(np.outer(1 / (z[list(graph[v])] - z[v]), compass)))
         away = (z[v] - z.mean()) / (np.abs(z - z.mean()).max() or 1)
+        away = complex(sideways * away.real, away.imag)
         score = to_edges.min(axis=0, initial=math.pi / 2) + 0.3 * (compass * away.conjugate()).real
         best.append(compass[(score + 0.01 * compass.imag).argmax()])
     return np.column_stack([np.real(best), np.imag(best)])

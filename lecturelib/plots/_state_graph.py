@@ -84,7 +84,7 @@ def _classes(moves: "nx.Graph[int]", box: Points, bubble: float) -> tuple[Points
             for graph in graphs
         ]
         cell = np.max([np.ptp(shape, axis=0) for shape in shapes], axis=0) + 3.3 * bubble
-        centers = np.empty((len(moves), 2))
+        centers: Points = np.empty((len(moves), 2))
         for k, (members, shape) in enumerate(zip(classes, shapes, strict=True)):
             centers[members] = shape + cell * (k % columns, -(k // columns))
         centers = fit(centers, np.maximum(box - 2 * bubble, 9), most=spacing(centers))

@@ -8,6 +8,9 @@ from matplotlib.axes import Axes
 from lecturelib._arguments import Number
 from lecturelib._limits import Limit
 from lecturelib.finite import MarkovChain
+from lecturelib.finite._distributions import read_distribution
+from lecturelib.finite._numbers import public
+from lecturelib.finite._states import States
 from lecturelib.plots import _arrows
 from lecturelib.plots._layout import Positions, fit, given, layout, numbered, outward, spacing
 from lecturelib.plots._panel import Points, corners, hue, ink, paper, room, sheet, tinted_disks
@@ -71,7 +74,8 @@ def flows(
         ['dry', 'wet', '1/4', '1/4']
     """
     steps = _steps(chain)
-    mass = list((chain.stationary() if pi is None else chain.distribution(0, pi)).values())
+    law, _ = read_distribution(chain.stationary() if pi is None else pi, States(chain.states), "pi")
+    mass = [public(p) for p in law]
     flow = {(i, j): mass[i] * p for (i, j), p in steps.items() if i != j and mass[i] > 0}
     widths = {step: WIDTH_OF_UNIT_FLOW * float(amount) for step, amount in flow.items()}
     return _diagram(chain, flow, widths, pos, ax, is_flow=True)
@@ -97,13 +101,13 @@ def _diagram(
 ) -> Axes:
     graph, box = numbered(range(len(chain)), numbers), room(ax, 340) - 4
     shape = layout(graph, box, 44) if pos is None else given(pos, chain.states)
-    away = outward(graph, shape)
+    away = outward(graph, shape, sideways=0.3 if box[0] < box[1] else 1)
     names, texts = [name(x) for x in chain.states], [numeral(p) for p in numbers.values()]
     loops = away * np.array([(i, i) in numbers for i in graph])[:, None]
 
     # First the text shrinks, then the numbers go, and at size 0 the states are nameless dots.
     fonts = [(size, min(size, sizes()[1])) for size in sizes() if 0 < len(texts) <= MOST_NUMBERS]
-    attempts = [(*font, beside) for beside in (True, False) for font in fonts]
+    attempts = [(*font, True) for font in fonts] + [(*font, False) for font in fonts[1:]]
     for size, small, beside in attempts + [(size, 0, False) for size in (*sizes(), 0)]:
         half = np.maximum((widest(names, size) / 2 + 5, 0), 1.1 * size) if size else np.full(2, 4.0)
         boxes = extents(texts, small) if small else np.zeros((1, 2))

@@ -72,6 +72,7 @@ def test_every_edge_is_drawn_and_nothing_overlaps(graph):
     [
         (PATH, (0, 1), (), "one color for each vertex: 3, not 2"),
         (PATH, {"u": 0, "v": 1}, (), "'w' has no color"),
+        (PATH, ("red", "blue", "red"), (), "Number the colors"),
         (PATH, (0, 1, -1), (), "color of vertex 'w' is -1"),
         (PATH, (0, 1, 0), ["z"], "'z', which is not a vertex"),
         (nx.Graph([(0, 0)]), (0,), (), "has a loop"),

@@ -69,7 +69,7 @@ def test_a_crowded_graph_keeps_only_its_names():
 @pytest.mark.parametrize("columns", [2, 3])
 @pytest.mark.parametrize(("draw", "count"), [(plots.transition_graph, 12), (plots.flows, 9)])
 def test_a_triangle_keeps_its_numbers_in_a_narrow_panel(draw, count, columns):
-    ax = draw(triangle(), ax=panel(columns))
+    ax = draw(triangle(), ax=panel(columns, 3))
     assert len(texts(ax)) == count
     assert overlapping_texts(ax) == []
 
@@ -93,6 +93,11 @@ def test_widths_are_proportional_to_flows_on_one_scale():
 @pytest.mark.parametrize("pi", [["1/2", 0, "1/2"], {"c": "1/2", "a": "1/2"}])
 def test_flows_of_a_given_distribution(pi):
     assert texts(plots.flows(triangle(), pi))[3:] == ["1/9", "1/18", "1/6", "1/6"]
+
+
+def test_flows_need_a_distribution():
+    with pytest.raises(ValueError, match="pi sums to 6"):
+        plots.flows(triangle(), [3, 2, 1])
 
 
 def test_a_chain_that_never_moves_has_no_flow():
