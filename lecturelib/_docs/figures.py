@@ -80,5 +80,7 @@ def _inline_svg(figure: Figure) -> str:
     # Matplotlib's `*{}` rule would style the whole page; the stylesheet has it for figures alone.
     svg = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>|<!--.*?-->", "", svg, flags=re.DOTALL)
     svg = re.sub(r'<g id="[^"]*"', "<g", svg)
+    # A hatch's background is an attribute, where a CSS variable has no effect.
+    svg = re.sub(r' fill="(#[0-9a-f]{6})"', r' style="fill: \1"', svg)
     svg = re.sub(r"(?<=: )#[0-9a-f]{6}\b", lambda color: THEMED.get(color[0], color[0]), svg)
     return re.sub(r"\s+", " ", svg).replace("> <", "><").strip()
