@@ -19,8 +19,13 @@ EXPONENT = Limit(4_000, "digits")
 
 def number(value: Any, name: str) -> Number:
     """A float for a float, and a Fraction for anything exact, such as 1, "2/9" or "0.25"."""
-    if isinstance(value, Fraction):
+    # The usual types first. A Fraction made from NumPy's integers keeps them, and can overflow.
+    if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
         return value
+    if type(value) is float and math.isfinite(value):
+        return value
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
     if isinstance(value, numbers.Integral | np.bool_):
         return Fraction(int(value))
     if isinstance(value, numbers.Rational):
@@ -59,4 +64,4 @@ def tolerance(eps: Any) -> Fraction:
     value = number(eps, "eps")
     if not 0 < value < 1:
         raise ValueError(f"eps is {eps}. Give a number strictly between 0 and 1, such as 0.25.")
-    return Fraction(repr(value)) if isinstance(value, float) else value
+    return Fraction(str(eps)) if isinstance(value, float) else value

@@ -18,7 +18,7 @@ from lecturelib._progress import batches
 from lecturelib.finite import MarkovChain
 from lecturelib.finite._graphs import read_graph
 from lecturelib.finite._moves import Moves
-from lecturelib.finite._numbers import Array, joined, whole
+from lecturelib.finite._numbers import Array, is_exact, joined, whole
 from lecturelib.finite._states import label_array
 from lecturelib.finite._weights import accepted, logarithm, read_weights
 
@@ -73,7 +73,8 @@ def metropolis_chain(
     sources, targets, each = sources[edges], targets[edges], np.arange(n)
     degrees = np.bincount(sources, minlength=n)
     draws = joined(np.ones_like(sources), degrees.max() + 1 - degrees)
-    chances = whole(draws, target.is_exact) / whole(degrees.max(keepdims=True) + 1, target.is_exact)
+    exact = is_exact(target)
+    chances = whole(draws, exact) / whole(degrees.max(keepdims=True) + 1, exact)
     proposal = Moves.of(n, joined(sources, each), joined(targets, each), chances)
     return MarkovChain._of(states, accepted(proposal, target))
 
@@ -83,8 +84,9 @@ def hastings_chain(
 ) -> MarkovChain:
     r"""The Metropolis-Hastings chain, which corrects any proposal $Q$ to make $\pi$ stationary.
 
-    A move from $x$ to $y$ is accepted with probability $\min\{1, \pi(y) Q(y, x) / (\pi(x) Q(x, y))\}$.
-    So a move that $Q$ cannot undo is rejected, unless $x$ has weight zero.
+    A move from $x$ to $y$ is accepted with probability
+    $\min\{1, \pi(y) Q(y, x) / (\pi(x) Q(x, y))\}$. So a move that $Q$ cannot undo is rejected,
+    unless $x$ has weight zero.
 
     Args:
         proposal: The chain $Q$.
@@ -140,13 +142,13 @@ def metropolis_sample(
     r"""Run the Metropolis algorithm on a space that need not be listed.
 
     Args:
-        start: The first state, of positive weight. States can be anything. `propose` gets a copy of
-            one that can change, such as a list or an array.
+        start: The first state, of positive weight. States can be anything. If they can change, as
+            lists and arrays can, `propose` gets a copy.
         propose: `propose(x, rng)` returns a random candidate for the state after `x`.
-        log_weight: `log_weight(x)` is $\ln \pi(x)$ up to a constant, or `-math.inf` if $\pi(x) = 0$.
+        log_weight: `log_weight(x)` is $\ln \pi(x)$ up to a constant, or `-math.inf`.
         steps: The number of proposals.
-        log_proposal: `log_proposal(x, y)` is $\ln Q(x, y)$, for proposing `y` from `x`. Leave it out
-            only if the proposal is symmetric.
+        log_proposal: `log_proposal(x, y)` is $\ln Q(x, y)$, for proposing `y` from `x`. Leave it
+            out only if the proposal is symmetric.
         rng: A seed or a generator, as for `numpy.random.default_rng`.
         progress: Whether to show a progress bar.
 
@@ -184,8 +186,8 @@ def metropolis_sample(
             if gain >= 0 or generator.random() < math.exp(gain):
                 x, here, moved = _own(y), there, moved + 1
             path.append(x)
-    if type(start) is int and all(isinstance(y, float) or y is start for y in path):
-        path = [float(y) for y in path] if x is not start else path  # A real walk from, say, 0.
+    if type(start) is int and isinstance(x, float):  # A walk on the reals, started from, say, 0.
+        path = [float(y) if y is start else y for y in path]
     states = label_array(path)
     states.flags.writeable = False
     return _Sample(states, moved / max(steps, 1))

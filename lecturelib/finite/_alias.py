@@ -32,11 +32,17 @@ def fill_cells(starts: Array, targets: Array, values: Array, cells: Array) -> No
                 short = tall
 
 
-def walk(starts: Array, cells: Array, state: int, draws: Array, path: Array) -> None:
+def walk(starts: Array, cells: Array, ahead: Array, state: int, draws: Array, path: Array) -> None:
+    """Leave each state by the move drawn `ahead` for it, and draw the move for its next visit.
+
+    No step then waits for its own look-up, so in a large table many look-ups overlap.
+    """
     for t in range(len(draws)):
-        first = starts[state]
-        spot = draws[t] * (starts[state + 1] - first)
+        i = np.uint32(state)
+        first = starts[i]
+        spot = draws[t] * (starts[i + 1] - first)
         k = int(spot)
-        cell = cells[first + k]
-        own, alias = cell["own"], cell["alias"]
-        path[t] = state = own if spot - k < cell["cut"] else alias
+        cell = cells[np.uint32(first + k)]
+        own, alias, stays = cell["own"], cell["alias"], spot - k < cell["cut"]
+        path[t] = state = ahead[i]
+        ahead[i] = alias ^ ((own ^ alias) * np.uint32(stays))  # A branch would be mispredicted.

@@ -17,6 +17,7 @@ from lecturelib.finite._numbers import (
     digits,
     floats,
     is_exact,
+    nonzero,
     plain,
     public,
     whole,
@@ -90,10 +91,11 @@ def unbalanced(moves: Moves, pi: Numbers, rounding: float) -> tuple[Array, Numbe
     """Which moves carry a flow that the opposite move does not return, and all the flows."""
     if not (moves.is_exact and is_exact(pi)):
         moves = moves.rounded
-    lost = np.zeros(moves.n, dtype=bool)
-    if not moves.is_exact and not isinstance(pi, Wide):
-        lost, pi = (pi < TINY if not is_exact(pi) else lost), Wide.of(pi)
-    positive = (pi if is_exact(pi) else pi.mantissa) != 0
+    in_floats = not (isinstance(pi, Wide) or is_exact(pi))
+    lost = in_floats & (floats(pi) < TINY)
+    if not (moves.is_exact or isinstance(pi, Wide)):
+        pi = Wide.of(pi)
+    positive = nonzero(pi)
     flows, back = pi[moves.sources] * moves.numbers(), moves.opposites
     faulty = positive[moves.sources]
     both = faulty & positive[moves.targets] & (back >= 0)

@@ -388,6 +388,8 @@ class MarkovChain:
             [flow 0 -> 1 is 1/4, but back is 1/2]
         """
         law, rounding = (self._pi, 0) if pi is None else read_distribution(pi, self._states, "pi")
+        if pi is None and _balance.is_balanced(self._structure):
+            return []
         return _balance.violations(self._moves, self._states, law, rounding)
 
     def eigenvalues(self) -> Array:
@@ -420,7 +422,7 @@ class MarkovChain:
         return _spectrum.absolute_gap(self._structure)
 
     def tv_distances(self, steps: int, start: Any = None) -> Array:
-        r"""The total variation distance from the law of $X_t$ to $\pi$, for t = 0..steps, as floats.
+        r"""The total variation distance from $X_t$ to $\pi$ at t = 0..steps, in floats.
 
         Args:
             steps: The last time.

@@ -8,7 +8,7 @@ import numpy as np
 from lecturelib._arguments import number
 from lecturelib.finite._display import number_text
 from lecturelib.finite._moves import ROUNDING, Moves
-from lecturelib.finite._numbers import Array, floats, is_exact, public, totals
+from lecturelib.finite._numbers import Array, is_exact, public, totals
 from lecturelib.finite._states import States
 
 # What rounding can leave of a zero that was typed as, say, 1 - 0.9 - 0.1.
@@ -57,13 +57,13 @@ def _nonnegative(moves: Moves, states: States, least: float) -> Moves:
 
 
 def _normalized(moves: Moves) -> Moves:
-    values = moves.numbers()
-    values = values / totals(values, moves.sources, moves.n)[moves.sources]
-    if moves.is_exact:
-        return replace(moves, values=values)
-    if (rounded := floats(values)).min() > 1e-300:
-        return replace(moves, values=rounded)
-    return Moves.of(moves.n, moves.sources, moves.targets, values, moves.rounding)
+    values, starts = moves.values, moves.starts
+    if moves.is_exact or 1e-140 < values.min() <= values.max() < 1e140:
+        sums = np.add.reduceat(values, starts[:-1])
+        return replace(moves, values=values / np.repeat(sums, np.diff(starts)))
+    wide = moves.numbers()
+    wide = wide / totals(wide, moves.sources, moves.n)[moves.sources]
+    return Moves.of(moves.n, moves.sources, moves.targets, wide, moves.rounding)
 
 
 def _fault(moves: Moves, states: States, normalize: bool) -> str:

@@ -23,7 +23,7 @@ def solve(Q: Array, onward: Array, leak: Array, b: Wide, left: bool) -> Wide | N
             (_solve_left if left else _solve_right)(A[:, :n], blocks, x)
     except FloatingPointError:
         return None
-    return Wide.of(x) if (x[b.mantissa > 0] > 0).all() else None
+    return Wide.of(x)
 
 
 def _check(values: Array) -> Array:
@@ -40,14 +40,13 @@ def _factor(A: Array, blocks: list[slice]) -> None:
     Afterward a diagonal block holds the expected visits before the chain leaves that block, the
     rows to its right say where it lands, and the columns below say how it enters.
     """
-    n = len(A)
     for block in blocks:
         before, after = slice(block.start), slice(block.stop, None)
         A[block, block.start :] += A[block, before] @ A[before, block.start :]
         A[after, block] += A[after, before] @ A[before, block]
         A[block, block] = _check(_visits(A[block, block], _check(A[block, after]).sum(axis=1)))
         A[block, after] = _check(A[block, block] @ A[block, after])
-        _check(A[block.stop : n, block])
+        _check(A[after, block])
 
 
 def _visits(Q: Array, leak: Array) -> Array:

@@ -31,11 +31,11 @@ def number_text(value: Number) -> str:
     shift = value.numerator.bit_length() - value.denominator.bit_length()
     context = Context(prec=20, Emin=MIN_EMIN, Emax=MAX_EMAX)
     near = context.multiply(Decimal(float(value / Fraction(2) ** shift)), context.power(2, shift))
-    return f"≈{near:.6g}"
+    return f"~{near:.6g}"
 
 
 def _number_tex(value: Number) -> str:
-    text = number_text(value).replace("inf", r"\infty").replace("≈", r"{\approx}")
+    text = number_text(value).replace("inf", r"\infty").replace("~", r"{\approx}")
     text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", text)
     return re.sub(r"e\+?(-?)0*(\d+)", r"\\times 10^{\1\2}", text)
 

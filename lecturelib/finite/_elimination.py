@@ -87,7 +87,7 @@ def factor(
     later: Array,
     rows: tuple[Array, Array],
 ) -> tuple[Array, Array, Array]:
-    """I - Q as (I - lower) diag(pivots) (I - upper). `rows` lists each state's earlier neighbors."""
+    """I - Q as (I - lower) diag(pivots) (I - upper). `rows` has the earlier neighbors."""
     (starts, targets, values), (row_starts, earlier), n = Q, rows, len(leak)
     lower, upper = np.full(len(later), _ZERO), np.full(len(later), _ZERO)
     row, pivots, place = np.full(n, _ZERO), np.full(n, _ZERO), first.copy()

@@ -9,8 +9,9 @@ from lecturelib._limits import Limit
 from lecturelib.finite._moves import Moves
 from lecturelib.finite._numbers import ZERO, Array, digits, objects, totals
 
-ALL_DIGITS = Limit(30_000_000, "digits in all")
-COUPLED = Limit(1_200, "coupled equations")
+ALL_DIGITS = Limit(50_000_000, "digits in all")
+COUPLED = Limit(1_500, "coupled equations")
+SOLVING = Limit(10_000_000_000, "operations on digits")
 
 USE_FLOATS = "Use .to_float() first."
 
@@ -71,7 +72,7 @@ def _coupled(rows: Rows, pivot: Array, b: Array) -> Array:
     COUPLED.check(n, "The exact answer", USE_FLOATS)
     # By Cramer's rule, each unknown is about as long as one entry from every row together.
     length = sum(digits([pivot[i], *row.values()]).max() for i, row in rows.items())
-    ALL_DIGITS.check(n * length, "The exact answer", USE_FLOATS)
+    SOLVING.check(n * n * length, "The exact answer", USE_FLOATS)
     A = fmpq_mat(n, n)
     for i, row in rows.items():
         A[place[i], place[i]] = -pivot[i]

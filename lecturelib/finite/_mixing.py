@@ -1,6 +1,9 @@
 """The distance to stationarity, and the time it takes to become small."""
 
+from collections import deque
+from collections.abc import Iterator
 from fractions import Fraction
+from itertools import islice
 
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
@@ -14,10 +17,10 @@ from lecturelib.finite._stationary import stationary_laws
 from lecturelib.finite._structure import Structure
 
 MIXING = Limit(5_000, "states")
-STORED = Limit(400_000_000, "stored entries")
 DOUBLINGS = Limit(1_000, "doublings of the time")
 
-_ONE_START = "Use .tv_distances(steps, start) from one start."
+# Powers past this much memory are dropped, and found again when needed.
+_KEPT_ENTRIES = 125_000_000
 
 
 def tv_distances(moves: Moves, pi: Array, steps: int, start: Array | None) -> Array:
@@ -47,7 +50,7 @@ def _distance(gaps: Array) -> float:
 def mixing_time(structure: Structure, eps: Fraction) -> int:
     """For a chain that converges. The distance never rises, so bisection finds the time."""
     moves = structure.moves
-    MIXING.check(moves.n, "The mixing time", _ONE_START)
+    MIXING.check(moves.n, "The mixing time", "Use .tv_distances(steps, start) from one start.")
     if eps < 1e-290:
         raise ValueError("eps is too small to tell from 0 in floating point. Give 1e-290 or more.")
     pi = floats(stationary_laws(Structure(moves.rounded)))
@@ -59,21 +62,32 @@ def mixing_time(structure: Structure, eps: Fraction) -> int:
     return t
 
 
+def _squares(P: Array, pi: Array) -> Iterator[Array]:
+    """P^t - pi for t = 1, 2, 4, ... Such differences multiply as the powers do."""
+    while _distance(gap := P - pi) > 0.1:
+        yield gap
+        P = stochastic_product(P, P)
+    while True:
+        yield gap
+        gap = gap @ gap
+
+
 def _search(moves: Moves, pi: Array, eps: float) -> tuple[int, float, float]:
     """The mixing time t in floats, with the distances at t - 1 and at t."""
     current, P = np.eye(moves.n) - pi, moves.dense()
     if _distance(current) <= eps:
         return 0, np.inf, _distance(current)
-    gaps = [P - pi]  # gaps[k] is P^(2^k) - pi. Such differences multiply as the powers do.
-    while (after := _distance(gaps[-1])) > eps:
-        DOUBLINGS.check(len(gaps), "The mixing time", "The chain is too slow for floating point.")
-        STORED.check((len(gaps) + 1) * P.size, "The mixing time", _ONE_START)
-        if after > 0.1:
-            P = stochastic_product(P, P)
-        gaps.append(P - pi if after > 0.1 else gaps[-1] @ gaps[-1])
+    kept: deque[Array] = deque(maxlen=_KEPT_ENTRIES // P.size)
+    for doublings, gap in enumerate(_squares(P, pi)):
+        if (after := _distance(gap)) <= eps:
+            break
+        DOUBLINGS.check(doublings, "The mixing time", "The chain is too slow for floating point.")
+        kept.append(gap)
     t = 0  # The last time known to be too early.
-    for k in reversed(range(len(gaps) - 1)):
-        trial = current @ gaps[k] if t else gaps[k]
+    for k in reversed(range(doublings)):
+        if not kept:
+            kept.extend(islice(_squares(P, pi), k + 1))
+        trial = current @ kept.pop() if t else kept.pop()
         if (distance := _distance(trial)) > eps:
             t, current = t + 2**k, trial
         else:
@@ -101,12 +115,10 @@ def _is_mixed(moves: Moves, pi: Array, eps: fmpq, t: int) -> bool:
         bits = 128 + 3 * t.bit_length() + eps.height_bits()
         WORK.check(n**3 * t.bit_length() * bits, "Settling a near tie exactly", USE_FLOATS)
         with ctx.workprec(bits):
-            square, result = arb_mat(fmpq_mat(moves.dense().tolist())), None
-            for k in range(t.bit_length()):
-                if t >> k & 1:
-                    result = square if result is None else result * square
-                square = square * square
-            sums = np.abs(objects(result.entries()).reshape(n, n) - pi).sum(axis=1)
+            rows = P = arb_mat(fmpq_mat(moves.dense().tolist()))
+            for bit in f"{t:b}"[1:]:  # FLINT's own power takes only a 64-bit exponent.
+                rows = rows * rows * P if bit == "1" else rows * rows
+            sums = np.abs(objects(rows.entries()).reshape(n, n) - pi).sum(axis=1)
             if any(total > arb(2 * eps) for total in sums):
                 return False
             if all(total < arb(2 * eps) for total in sums):

@@ -17,6 +17,7 @@ from lecturelib.finite._numbers import (
     floats,
     is_exact,
     joined,
+    nonzero,
     objects,
     public,
     totals,
@@ -51,8 +52,8 @@ class Moves:
         """From entries in any order. Repeated entries add up, and zeros are dropped."""
         keys, which = np.unique(sources.astype(np.int64) * n + targets, return_inverse=True)
         values = totals(values, which, len(keys))
-        nonzero = (values.mantissa if isinstance(values, Wide) else values) != 0
-        keys, values, faint = keys[nonzero], values[nonzero], None
+        kept = nonzero(values)
+        keys, values, faint = keys[kept], values[kept], None
         if isinstance(values, Wide):
             rounded = np.maximum(floats(values), np.finfo(float).smallest_subnormal)
             values, faint = rounded, values if (rounded < TINY).any() else None
@@ -61,10 +62,10 @@ class Moves:
 
     @staticmethod
     def of_dense(matrix: Array, rounding: float = ROUNDING) -> "Moves":
-        nonzero = matrix != 0
+        kept = nonzero(matrix)
         columns = np.broadcast_to(np.arange(len(matrix), dtype=np.int32), matrix.shape)
-        starts = np.append(0, np.cumsum([np.count_nonzero(row) for row in nonzero]))
-        return Moves(starts, columns[nonzero], matrix[nonzero], rounding)
+        starts = np.append(0, np.cumsum([np.count_nonzero(row) for row in kept]))
+        return Moves(starts, columns[kept], matrix[kept], rounding)
 
     @property
     def n(self) -> int:
@@ -137,11 +138,13 @@ class Moves:
             return self.rounded.dense()
         return self.sparse()
 
-    @cached_property
+    @property
     def rounded(self) -> "Moves":
         """The same moves in floating point."""
-        if not self.is_exact:
-            return self
+        return self._in_floats if self.is_exact else self
+
+    @cached_property
+    def _in_floats(self) -> "Moves":
         values = floats(self.values)
         if values.min() >= TINY:
             return replace(self, values=values)

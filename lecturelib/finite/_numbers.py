@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import fmpq
+from flint import arb, ctx, fmpq
 from numpy.typing import NDArray
 
 from lecturelib._arguments import Number
@@ -40,8 +40,14 @@ class Wide:
 
     @staticmethod
     def exp(logs: Array) -> "Wide":
-        exponent = np.where(np.abs(logs) < 700, 0, logs // math.log(2))
-        return Wide.of(np.exp(logs - exponent * math.log(2)), exponent.astype(np.int64))
+        """exp(logs - max(logs)), right to the last place however large the logarithms are."""
+        with ctx.workprec(128):
+            top = arb(logs.max())
+            parts = [
+                (x - top).exp().mid().man_exp() if x > -math.inf else (0, 0) for x in logs.tolist()
+            ]
+        mantissas = np.array([float(int(mantissa)) for mantissa, _ in parts])
+        return Wide.of(mantissas, np.array([int(exponent) for _, exponent in parts]))
 
     def __getitem__(self, which: Any) -> "Wide":
         return Wide(self.mantissa[which], self.exponent[which])
@@ -58,6 +64,10 @@ class Wide:
 
 def is_exact(values: Numbers) -> bool:
     return not isinstance(values, Wide) and values.dtype == object
+
+
+def nonzero(values: Numbers) -> Array:
+    return np.asarray((values.mantissa if isinstance(values, Wide) else values) != 0)
 
 
 def objects(items: Iterable[Any]) -> Array:

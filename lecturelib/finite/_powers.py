@@ -14,7 +14,7 @@ from lecturelib.finite._moves import DENSE, Moves
 from lecturelib.finite._numbers import ONE, TINY, Array, digits, floats, is_exact, objects, totals
 
 DIGITS = Limit(100_000, "digits in one fraction")
-TERMS = Limit(30_000_000, "terms in one sparse product")
+TERMS = Limit(20_000_000, "terms in one sparse product")
 WORK = Limit(200_000_000_000, "operations")
 
 # Costs, in units of one multiplication in a sparse product of floats.
@@ -51,14 +51,15 @@ def _foresee(values: Array, done: int, t: int, initial: float = 0) -> float:
 def _product(A: Moves, B: Moves, remaining: int) -> Moves:
     n, lengths = A.n, np.diff(B.starts)[A.targets]
     terms, remedy = int(lengths.sum()), "Use .distribution(t, start) for one row."
-    if DENSE.most >= n and terms > min(n**3 / (30 if A.is_exact else 1000), TERMS.most):
+    size = terms * (10 if A.is_exact else 1)  # An exact term takes ten times the memory.
+    if DENSE.most >= n and size > min(n**3 / (3 if A.is_exact else 1000), TERMS.most):
         cost = remaining * n**3 * (_EXACT_COST / 10 if A.is_exact else DENSE_COST)
         WORK.check(cost, "This power", remedy)
         if A.is_exact:
             product = fmpq_mat(A.dense().tolist()) * fmpq_mat(B.dense().tolist())
             return Moves.of_dense(objects(product.entries()).reshape(n, n))
         return Moves.of_dense(stochastic_product(A.dense(), B.dense()), A.rounding)
-    TERMS.check(terms, "This power", remedy)
+    TERMS.check(size, "This power", remedy)
     first = np.repeat(np.arange(len(lengths)), lengths)
     second = np.arange(terms) + (B.starts[A.targets] - np.cumsum(lengths) + lengths)[first]
     sources, values = A.sources[first], A.values[first] * B.values[second]

@@ -27,11 +27,14 @@ def simulate(
     generator, cells = np.random.default_rng(rng), np.empty(len(moves.values), _alias.CELL)
     loops.fill_cells(moves.starts, moves.targets, moves.rounded.values, cells)
     state = start if isinstance(start, int) else int(generator.choice(moves.n, p=floats(start)))
+    # A tour of all the states in turn draws the first move from each.
+    ahead, positions = np.arange(1, moves.n + 1, dtype=np.uint32), np.empty(moves.n, np.int64)
+    loops.walk(moves.starts, cells, ahead, 0, generator.random(moves.n), positions)
     path = np.empty(steps + 1, labels.dtype)
     path[0] = labels[state]
     for batch in batches(steps, progress):
-        positions = np.empty(len(batch), dtype=np.int64)
-        loops.walk(moves.starts, cells, state, generator.random(len(batch)), positions)
+        positions = np.empty(len(batch), np.int64)
+        loops.walk(moves.starts, cells, ahead, state, generator.random(len(batch)), positions)
         labels.take(positions, out=path[batch.start + 1 : batch.stop + 1], mode="clip")
         state = int(positions[-1])
     return path

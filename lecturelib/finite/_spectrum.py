@@ -3,9 +3,10 @@
 import numpy as np
 
 from lecturelib._limits import Limit
-from lecturelib.finite._balance import balancing_weights
+from lecturelib.finite._balance import balancing_weights, is_balanced
 from lecturelib.finite._moves import Moves
-from lecturelib.finite._numbers import Array
+from lecturelib.finite._numbers import Array, floats
+from lecturelib.finite._stationary import stationary_laws
 from lecturelib.finite._structure import Structure
 
 SPECTRUM = Limit(5_000, "states")
@@ -34,5 +35,26 @@ def eigenvalues(moves: Moves) -> Array:
 def absolute_gap(structure: Structure) -> float:
     if not structure.converges():
         return 0.0
-    others = np.abs(eigenvalues(structure.moves)[1:])
-    return max(0.0, 1 - float(others.max(initial=0)))
+    moves, second = structure.moves, None
+    if moves.n > 1000 and moves.density < 0.1 and structure.count == 1:
+        second = _second_by_lanczos(moves.rounded)
+    if second is None:
+        second = float(np.abs(eigenvalues(moves)[1:]).max(initial=0))
+    return max(0.0, 1 - second)
+
+
+def _second_by_lanczos(moves: Moves) -> float | None:
+    """The second modulus, if the chain is reversible and the iteration settles soon."""
+    from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
+
+    if not is_balanced(structure := Structure(moves)):
+        return None
+    root, top = moves.sparse().sqrt(), np.sqrt(floats(stationary_laws(structure)))
+    symmetric = root * root.T
+    rest = LinearOperator(root.shape, lambda v: symmetric @ v - top * (top @ v), dtype=float)
+    first = np.random.default_rng(0).random(moves.n)
+    try:
+        values = eigsh(rest, k=1, v0=first, tol=1e-13, maxiter=30, return_eigenvectors=False)
+    except ArpackError:
+        return None
+    return float(abs(values[0]))

@@ -14,7 +14,7 @@ from lecturelib.finite._structure import Structure
 ENTRIES = Limit(25_000_000, "entries")
 
 # Balance stands in for a solve only if it holds about as closely as floats can show.
-_LAST_PLACES = 2e-15
+_LAST_PLACES = 2e-14
 
 
 def stationary_laws(structure: Structure) -> Numbers:

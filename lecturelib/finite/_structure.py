@@ -64,10 +64,13 @@ class Structure:
     @cached_property
     def periods(self) -> Array:
         """The period of each class, or 0 if it has no cycle."""
-        # Around a cycle the depths cancel, so these numbers add up to its length.
-        depth, sources = self.forest[0], self.inner.sources
+        sources, targets = self.inner.sources, self.inner.targets
         periods = np.zeros(self.count, dtype=int)
-        np.gcd.at(periods, self.class_of[sources], depth[sources] + 1 - depth[self.inner.targets])
+        periods[self.class_of[sources[sources == targets]]] = 1
+        if not periods.all():
+            # Around a cycle the depths cancel, so these numbers add up to its length.
+            depth = self.forest[0]
+            np.gcd.at(periods, self.class_of[sources], depth[sources] + 1 - depth[targets])
         return periods
 
     @cached_property
