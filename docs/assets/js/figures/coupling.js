@@ -1,6 +1,8 @@
 // Two copies that share their moves: the grid of good and bad moves, and the distance against its bound.
 
-import { changes, contraction, distance, meanDistances, provedCounts, recolorBoth, STARTS } from "../models/coupling.js";
+import {
+  changes, contraction, distance, meanDistances, provedCounts, recolorBoth, STARTS,
+} from "../models/coupling.js";
 import { seeded } from "../models/random.js";
 import { GRAPHS, maxDegree, randomMove } from "../models/recoloring.js";
 import { coloredGraph, places, spoken } from "../shared/colorings.js";
@@ -36,7 +38,8 @@ function copies(graph, pair, last) {
     const spots = places(graph, [76 + 168 * k, 102], graph.ring === 5 ? 45 : 50, 29);
     const halos = spots.filter((_, v) => pair[0][v] !== pair[1][v]).map(({ at }) => disk(at, 19, { class: "halo" }));
     const ring = last ? [disk(spots[last.v].at, 19, { class: "ring" })] : [];
-    return [text([76 + 168 * k, 8], `copy ${"XY"[k]}`, { class: "strong" }), coloredGraph(graph, x, spots, 13, [...halos, ...ring])];
+    const title = text([76 + 168 * k, 8], `copy ${"XY"[k]}`, { class: "strong" });
+    return [title, coloredGraph(graph, x, spots, 13, [...halos, ...ring])];
   });
 }
 
@@ -50,6 +53,21 @@ function story({ v, c, before }, pair) {
   const change = distance(pair) - distance(before);
   const words = ["Good: d falls to", "Neutral: d stays at", "Bad: d rises to"][change + 1];
   return [`offer color ${c} to ${letter(v)}. ${who}. `, verdict(KINDS[change + 1], `${words} ${distance(pair)}.`)];
+}
+
+/**
+ * @param {number} degree
+ * @param {number} d
+ * @param {number | null} factor
+ */
+function guarantee(degree, d, factor) {
+  const hypothesis = `q > 4Δ = ${4 * degree}`;
+  if (!factor) return [`No bound is drawn: the proof needs ${hypothesis}.`];
+  return [
+    `As ${hypothesis}, the expected distance is at most ${tied(`${d} × (${fraction(factor)})`)}`,
+    html("sup", {}, "t"),
+    ". A single run may rise above that.",
+  ];
 }
 
 /** @param {HTMLElement} root */
@@ -110,9 +128,10 @@ export default function coupling(root) {
         square.setAttribute("aria-label", `Vertex ${letter(v)}, color ${c}: ${square.className}`);
       }),
     );
-    const [good, neutral, bad] = [-1, 0, 1].map((kind) => table.flat().filter((change) => change === kind).length);
+    const tally = [-1, 0, 1].map((kind) => table.flat().filter((change) => change === kind).length);
+    const [good, , bad] = tally;
     const proved = provedCounts(graph, q, distance(run.pair));
-    counts.replaceChildren(verdict("good", `${good} good`), verdict("bad", `${bad} bad`), verdict("neutral", `${neutral} neutral`));
+    counts.replaceChildren(...KINDS.map((kind, k) => verdict(kind, `${tally[k]} ${kind}`)));
     promised.textContent = `The proof’s counts: good ≥ ${proved.good}, bad ≤ ${proved.bad}.`;
     drift.textContent = `Expected change in d: ${fraction((bad - good) / table.flat().length)}.`;
   }
@@ -157,18 +176,13 @@ export default function coupling(root) {
       setup = prepare();
       run = begin();
       const { graph, factor, grid, start } = setup;
-      const least = 4 * maxDegree(graph);
       board.replaceChildren(grid.element);
       legend.replaceChildren(
         keyed(dash(CURVES.run), "this run"),
         keyed(dash(CURVES.mean), "mean of 1,000 random runs"),
         ...(factor ? [keyed(dash(CURVES.bound), "bound on the expected distance")] : []),
       );
-      hypothesis.replaceChildren(
-        ...(factor
-          ? [`As q > 4Δ = ${least}, the expected distance is at most ${tied(`${distance(start)} × (${fraction(factor)})`)}`, html("sup", {}, "t"), ". A single run may rise above that."]
-          : [`No bound is drawn: the proof needs q > 4Δ = ${least}.`]),
-      );
+      hypothesis.replaceChildren(...guarantee(maxDegree(graph), distance(start), factor));
     },
 
     draw() {

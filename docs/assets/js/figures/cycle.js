@@ -76,7 +76,8 @@ function bar(p, y, name, moves) {
     const [x, width] = [left + scale * total, scale * flow(p, i, j)];
     total += flow(p, i, j);
     const part = box([x, y - 11], width, 22, { class: "tint", style: lane(p, i, j).style });
-    return moves.length > 1 && width > 40 ? [part, text([x + width / 2, y], `${i} → ${j}`, { class: "small" })] : [part];
+    const label = text([x + width / 2, y], `${i} → ${j}`, { class: "small" });
+    return moves.length > 1 && width > 40 ? [part, label] : [part];
   });
   const sum = text([left + scale * total + 7, y], fraction(total), { class: "start strong" });
   return [text([left - 8, y], name, { class: "end" }), ...parts, sum];
@@ -84,7 +85,8 @@ function bar(p, y, name, moves) {
 
 /** @param {HTMLElement} root */
 export default function cycle(root) {
-  const bias = slider("Clockwise probability", { min: 0, max: 1, step: 0.05, value: 0.8 }, (p) => `p = ${p.toFixed(2)}`);
+  const range = { min: 0, max: 1, step: 0.05, value: 0.8 };
+  const bias = slider("Clockwise probability", range, (p) => `p = ${p.toFixed(2)}`);
   const [triangle, atState, onEdge] = [picture(280), picture(62), picture(62)];
   const [stationary, balance] = [note(), note()];
   const edgeTest = panel("On an edge: flow each way", onEdge.element, balance);
@@ -135,7 +137,7 @@ export default function cycle(root) {
 
     describe() {
       const { arrivals, clockwise } = crowd;
-      if (!arrivals) return [`The dots are ${WALKERS} independent walkers, started from π. Press Run to set them going.`];
+      if (!arrivals) return [`The dots are ${WALKERS} independent walkers, started from π. Press Run.`];
       const share = Math.round((100 * clockwise) / arrivals);
       return [`Steps taken by the walkers: ${whole(arrivals)}. Of these, ${share}% went clockwise.`];
     },

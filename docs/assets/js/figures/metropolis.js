@@ -55,7 +55,7 @@ function proposalArrow({ from, proposed, accepted }, radii) {
  */
 function gauge(move) {
   const [left, width, y] = [20, WIDTH - 40, 22];
-  const ends = [text([left - 10, y + 9], 0, { class: "muted" }), text([left + width + 10, y + 9], 1, { class: "muted" })];
+  const ends = [left - 10, left + width + 10].map((x, value) => text([x, y + 9], value, { class: "muted" }));
   if (!move || move.proposed === move.from) {
     const idle = text([WIDTH / 2, y + 9], "no proposal to test", { class: "muted small" });
     return [box([left, y], width, 18, { class: "empty" }), idle, ...ends];
@@ -114,7 +114,8 @@ function matrixRows({ weights, latest }) {
   const move = latest.at(-1);
   const heads = STATES.map((j) => html("th", { scope: "col" }, `to ${letter(j)}`));
   const rows = matrix(weights).map((row, i) => {
-    const entries = row.map((p, j) => html("td", move?.from === i && move.to === j ? { class: "used" } : {}, fraction(p)));
+    const used = move?.from === i ? move.to : null;
+    const entries = row.map((p, j) => html("td", j === used ? { class: "used" } : {}, fraction(p)));
     return html("tr", {}, html("th", { scope: "row" }, `from ${letter(i)}`), ...entries);
   });
   return [html("tr", {}, html("td"), ...heads), ...rows];
@@ -148,8 +149,12 @@ export default function metropolis(root) {
   const weights = [3, 2, 1].map((value, i) => slider(`Weight of ${letter(i)}`, { min: 1, max: 9, value }));
   const acceptedOnly = toggle("Record only accepted moves");
   const [graph, test, chart, record] = [picture(212), picture(62), picture(152), picture(30)];
-  const [reading, limit, table] = [html("p", { class: "note unseen" }), note(), html("tbody")];
-  const legend = key(keyed(box([6, 1], 12, 12, { class: "tint" }), "share of the record"), keyed(dash({ class: "dashed" }), "target π"));
+  const [reading, limit] = [html("p", { class: "note unseen" }), note()];
+  const table = html("table", { class: "matrix" });
+  const legend = key(
+    keyed(box([6, 1], 12, 12, { class: "tint" }), "share of the record"),
+    keyed(dash({ class: "dashed" }), "target π"),
+  );
   /** @type {Run} */
   let run;
   const reset = () => (run = new Run(weights.map((weight) => weight.value), seeded(24), RECORD));
@@ -158,7 +163,7 @@ export default function metropolis(root) {
     settings: [...weights, acceptedOnly],
     panels: [
       panel("The latest step", graph.element, test.element, panel("The end of the record", record.element)),
-      panel("Frequencies", chart.element, legend, reading, limit, panel("Transition matrix", html("table", { class: "matrix" }, table))),
+      panel("Frequencies", chart.element, legend, reading, limit, panel("Transition matrix", table)),
     ],
     reset,
     // The switch reads the same run in another way, so only a new weight restarts it.
@@ -172,14 +177,14 @@ export default function metropolis(root) {
     draw() {
       const move = run.latest.at(-1);
       const [frequencies, target] = [acceptedOnly.value ? run.arrivals : run.visits, run.weights].map(shares);
-      const kept = run.latest.filter(({ accepted }) => accepted || !acceptedOnly.value);
+      const kept = run.latest.filter(({ accepted }) => accepted || !acceptedOnly.value).map(({ to }) => letter(to));
       const proposed = move && move.proposed !== move.from;
       graph.draw(`A triangle of states. The chain is at ${letter(run.state)}.`, ...triangle(run));
       test.draw(proposed ? `The uniform draw was ${move.draw.toFixed(3)}.` : "No proposal to test.", ...gauge(move));
       chart.draw("A bar for each state’s frequency, and a line at its target.", ...bars(frequencies, target));
       reading.textContent = `The frequencies are ${list(frequencies.map((share) => share.toFixed(3)))}.`;
-      record.draw(`Recorded: ${kept.map(({ to }) => letter(to)).join(", ") || "nothing"}.`, ...tape(run.latest, acceptedOnly.value));
-      table.replaceChildren(...matrixRows(run));
+      record.draw(`Recorded: ${kept.join(", ") || "nothing"}.`, ...tape(run.latest, acceptedOnly.value));
+      table.replaceChildren(html("tbody", {}, ...matrixRows(run)));
       limit.replaceChildren(...outlook(run.weights, acceptedOnly.value));
     },
   });

@@ -95,6 +95,12 @@ export default function recoloring(root) {
     return input;
   }
 
+  /** A button that offers color c to the chosen vertex. @param {number} c */
+  function chip(c) {
+    const attributes = { class: "chip", style: hue(c), "aria-label": `Color ${c}` };
+    return button(`${c}`, () => act(() => move(chosen, c)), attributes);
+  }
+
   const act = play(root, {
     settings: [name, colors],
     panels: [panel("The coloring", html("div", { class: "stage" }, drawing.element, vertices)), side],
@@ -105,11 +111,7 @@ export default function recoloring(root) {
     reset() {
       [run, chosen] = [begin(), 0];
       vertices.replaceChildren(...run.x.map((_, v) => target(v)));
-      palette.replaceChildren(
-        ...Array.from({ length: run.q }, (_, c) =>
-          button(`${c}`, () => act(() => move(chosen, c)), { class: "chip", style: hue(c), "aria-label": `Color ${c}` }),
-        ),
-      );
+      palette.replaceChildren(...Array.from({ length: run.q }, (_, c) => chip(c)));
       reach.textContent = promise(run.q, maxDegree(run.graph));
     },
 

@@ -16,6 +16,7 @@ const HIGHEST = 60;
 const [TOP, BOTTOM] = [26, 274];
 const STATE_AXIS = { min: -1.5, max: HIGHEST + 0.5, ticks: [0, 20, 40, 60], title: "state" };
 const TIME_AXIS = { max: STEPS, ticks: [0, 100, 200, 300, 400], title: "time t" };
+const BAR = { class: "solid", style: hue(0) };
 const BAND = { class: "band", style: hue(0) };
 const PATHS = [1, 2, 6].map((k) => ({ class: "curve thin", style: hue(k) }));
 
@@ -71,7 +72,7 @@ function profile({ rows, limit }, t, left, right) {
     { max, ticks: [0, tick], title: "probability" },
     { ...STATE_AXIS, ticks: [], title: "" },
   );
-  const bars = shown.map((mass, i) => box(at(0, i + 0.4), at(mass, i)[0] - left, 3.2, { class: "solid", style: hue(0) }));
+  const bars = shown.map((mass, i) => box(at(0, i + 0.4), at(mass, i)[0] - left, 3.2, BAR));
   const beyond = rows[t].slice(HIGHEST + 1).reduce((total, mass) => total + mass, 0);
   const percent = beyond > 0.995 ? "over 99" : Math.round(100 * beyond);
   return [
@@ -84,10 +85,10 @@ function profile({ rows, limit }, t, left, right) {
 
 /** @param {Walk} walk */
 function fate({ p, limit }) {
-  if (limit) return [verdict("neutral", "It settles."), ` With p < 1/2 the distribution tends to π, and ${tied(`π(0) = ${fraction(limit[0])}`)}.`];
-  if (p === 0.5) return [verdict("neutral", "It spreads."), " With p = 1/2 the distribution flattens forever, and there is no π."];
+  if (limit) return ["The distribution settles.", `With p < 1/2 it tends to π, and ${tied(`π(0) = ${fraction(limit[0])}`)}.`];
+  if (p === 0.5) return ["The distribution spreads.", "With p = 1/2 it flattens forever, and there is no π."];
   const speed = tied(`2p − 1 = ${(2 * p - 1).toFixed(2)}`);
-  return [verdict("neutral", "It leaves."), ` With p > 1/2 it drifts up at speed ${speed}, and there is no π.`];
+  return ["The distribution leaves.", `With p > 1/2 it drifts up at speed ${speed}, and there is no π.`];
 }
 
 /** @param {HTMLElement} root */
@@ -96,7 +97,7 @@ export default function walk(root) {
   const time = slider("Time", { min: 0, max: STEPS, value: 0 }, (t) => `t = ${t}`);
   const [chart, outlook] = [picture(316, { wide: true }), note()];
   const legend = key(
-    keyed(box([1, 4], 22, 6, { class: "solid", style: hue(0) }), "exact distribution"),
+    keyed(box([1, 4], 22, 6, BAR), "exact distribution"),
     keyed(svg("g", {}, box([1, 0], 22, 14, BAND), box([1, 4], 22, 6, BAND)), "its middle 50% and 90%"),
     keyed(dash(PATHS[0]), "three sample paths"),
     keyed(dash({ class: "dashed" }), "π, if there is one"),
@@ -127,13 +128,18 @@ export default function walk(root) {
         ...history(current, t, split),
         ...profile(current, t, split + 24, width - 10),
       );
-      outlook.replaceChildren(...fate(current));
+      const [outcome, reason] = fate(current);
+      outlook.replaceChildren(verdict("neutral", outcome), " ", reason);
     },
 
     describe() {
       const row = current.rows[time.value];
       const home = row[0] < 0.001 ? "below 0.001" : row[0].toFixed(3);
-      return [`At t = ${time.value} the expected state is ${mean(row).toFixed(2)}, `, html("br"), `and state 0 has probability ${home}.`];
+      return [
+        `At t = ${time.value} the expected state is ${mean(row).toFixed(2)}, `,
+        html("br"),
+        `and state 0 has probability ${home}.`,
+      ];
     },
   });
 }

@@ -40,7 +40,8 @@ export function box([x, y], width, height, attributes = {}) {
  * @param {Attributes} attributes
  */
 export function line(points, attributes = {}) {
-  return svg("polyline", { points: points.map(([x, y]) => `${x.toFixed(1)},${y.toFixed(1)}`).join(" "), ...attributes });
+  const rounded = points.flat().map((coordinate) => coordinate.toFixed(1));
+  return svg("polyline", { points: rounded.join(" "), ...attributes });
 }
 
 /**
