@@ -43,6 +43,9 @@ class BalanceViolation:
     backward: Number
 
     def __repr__(self) -> str:
+        return f"<{self}>"
+
+    def __str__(self) -> str:
         forward, backward = number_text(self.forward), number_text(self.backward)
         if forward == backward and isinstance(self.forward, float):
             forward, backward = repr(self.forward), repr(self.backward)
@@ -77,7 +80,11 @@ def balancing_weights(structure: Structure, classes: Array, rounding: float) -> 
 
 def is_balanced(structure: Structure) -> bool:
     """Whether some positive weights balance every move inside a closed class."""
-    return balancing_weights(structure, structure.closed, structure.moves.rounding) is not None
+    moves = structure.inner.only(structure.recurrent[structure.inner.sources])
+    tree_edges = structure.recurrent.sum() - structure.closed.sum()
+    if (moves.sources != moves.targets).sum() == 2 * tree_edges and (moves.opposites >= 0).all():
+        return True  # A tree has no cycle to break the balance, and its weights may be very long.
+    return balancing_weights(structure, structure.closed, moves.rounding) is not None
 
 
 def _equal(first: Numbers, second: Numbers, slack: Any) -> Array:

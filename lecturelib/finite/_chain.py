@@ -96,6 +96,10 @@ class MarkovChain:
     def _matrix(self) -> Array:
         return self._moves.dense(fractions=True)
 
+    @cached_property
+    def _simulator(self) -> _simulating.Simulator:
+        return _simulating.Simulator(self._moves)
+
     def _vector(self, values: Numbers) -> StateVector:
         return StateVector._of(self._states, plain(values))
 
@@ -206,8 +210,8 @@ class MarkovChain:
             raise ValueError("NetworkX does not allow None as a vertex. Give that state a name.")
         graph: nx.DiGraph[Any] = nx.DiGraph()
         graph.add_nodes_from(self.states)
-        moves = self._moves.labeled(self.states)
-        graph.add_weighted_edges_from((x, y, p) for (x, y), p in moves.items())
+        for (x, y), p in self._moves.labeled(self.states).items():
+            graph.add_edge(x, y, weight=p)
         return graph
 
     def classes(self) -> list[CommunicatingClass]:
@@ -385,7 +389,7 @@ class MarkovChain:
 
         Examples:
             >>> MarkovChain([["1/2", "1/2"], [1, 0]]).balance_violations(["1/2", "1/2"])
-            [flow 0 -> 1 is 1/4, but back is 1/2]
+            [<flow 0 -> 1 is 1/4, but back is 1/2>]
         """
         law, rounding = (self._pi, 0) if pi is None else read_distribution(pi, self._states, "pi")
         if pi is None and _balance.is_balanced(self._structure):
@@ -544,4 +548,4 @@ class MarkovChain:
         """
         states, steps = self._states, whole_number(steps, "steps")
         first = states.position(start) if start in states else read_start(start, states)
-        return _simulating.simulate(self._moves, states.array, steps, first, rng, progress)
+        return self._simulator.path(states.array, steps, first, rng, progress)

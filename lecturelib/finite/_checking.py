@@ -32,9 +32,9 @@ def is_one(sums: Array, terms: Any, rounding: float) -> Array:
     """Whether sums are 1: exactly, or to the precision in which their terms were given."""
     if is_exact(sums):
         return np.asarray(sums == 1)
-    # NumPy adds half-precision floats in single precision.
-    adding = 2 * np.sqrt(terms) * min(rounding, float(np.finfo(np.float32).eps))
-    return np.asarray(np.abs(sums - 1) <= rounding + (adding if rounding > ROUNDING else 0))
+    # The terms may come from dividing by a rounded sum. NumPy adds float16 in float32.
+    adding = 2 * np.sqrt(terms) * np.finfo(np.float32).eps if rounding > ROUNDING else 1e-16 * terms
+    return np.asarray(np.abs(sums - 1) <= rounding + adding)
 
 
 def sum_text(total: Any) -> str:

@@ -38,7 +38,7 @@ def solve(Q: Moves, leak: Array, b: Array, left: bool) -> Array:
 
 
 def _counted(bits: int, value: Any) -> int:
-    bits += value.height_bits()
+    bits += int(value.height_bits())
     ALL_DIGITS.check(0.3 * bits, "The exact answer", USE_FLOATS)
     return bits
 

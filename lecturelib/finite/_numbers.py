@@ -132,10 +132,13 @@ def totals(values: Numbers, groups: Array, n: int) -> Numbers:
         scaled = floats(Wide(values.mantissa, values.exponent - top[groups]))
         return Wide.of(totals(scaled, groups, n), top)
     sums = np.full(n, ZERO if is_exact(values) else 0.0)
-    np.add.at(sums, groups, values)
+    order = np.argsort(groups, kind="stable")
+    firsts = np.flatnonzero(np.diff(groups[order], prepend=-1))
+    # This adds in pairs, so a long sum loses less than it would one term at a time.
+    sums[groups[order[firsts]]] = np.add.reduceat(values[order], firsts)
     return sums
 
 
 def digits(values: Iterable[Any]) -> Array:
     """About how many digits each rational has, in the longer of its two parts."""
-    return np.array([x.height_bits() for x in values]) * math.log10(2)
+    return np.array([x.height_bits() * 0.30103 for x in values])

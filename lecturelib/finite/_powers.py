@@ -29,18 +29,18 @@ def power(moves: Moves, t: int) -> Moves:
         return Moves.of(moves.n, each, each, np.full(moves.n, ONE if moves.is_exact else 1.0))
     result, done = moves, 1
     for place, bit in enumerate(f"{t:b}"[1:], start=1):
+        if moves.is_exact:
+            _foresee(result.values, done, t)
         result, done = _product(result, result, t.bit_length() - place), 2 * done
         if bit == "1":
             result, done = _product(result, moves, 1), done + 1
-        if moves.is_exact:
-            _foresee(result.values, done, t)
     return result
 
 
 def _foresee(values: Array, done: int, t: int, initial: float = 0) -> float:
     """The length that these fractions reach by time t, as they grow about steadily with time."""
     length = float(digits(values).max())
-    if length - initial > 20 and done >= 4:
+    if length - initial > 20:
         length = initial + (length - initial) * (t / done if t < 10**300 else math.inf)
     work = "The exact answer"
     DIGITS.check(length, work, USE_FLOATS)
@@ -60,12 +60,19 @@ def _product(A: Moves, B: Moves, remaining: int) -> Moves:
             return Moves.of_dense(objects(product.entries()).reshape(n, n))
         return Moves.of_dense(stochastic_product(A.dense(), B.dense()), A.rounding)
     TERMS.check(size, "This power", remedy)
+    if not A.is_exact:
+        return _rescaled(A.sparse() @ B.sparse(), A.rounding)
+    # Each move of A, paired with each move of B that can follow it.
     first = np.repeat(np.arange(len(lengths)), lengths)
     second = np.arange(terms) + (B.starts[A.targets] - np.cumsum(lengths) + lengths)[first]
-    sources, values = A.sources[first], A.values[first] * B.values[second]
-    if not A.is_exact:
-        values = np.where(values < TINY, 0, values / totals(values, sources, n)[sources])
-    return Moves.of(n, sources, B.targets[second], values, A.rounding)
+    return Moves.of(n, A.sources[first], B.targets[second], A.values[first] * B.values[second])
+
+
+def _rescaled(product: Any, rounding: float) -> Moves:
+    product.sort_indices()
+    values = product.data / np.repeat(product.sum(axis=1), np.diff(product.indptr))
+    moves = Moves(product.indptr.astype(int), product.indices.astype(np.int32), values, rounding)
+    return moves if values.min() >= TINY else moves.only(values >= TINY)
 
 
 def stochastic_product(A: Array, B: Array) -> Array:

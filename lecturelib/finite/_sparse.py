@@ -60,7 +60,7 @@ def _plan(graph: Any) -> tuple[Array, Array, Array]:
 
     # SciPy offers COLAMD's order only with a factorization, so ask for one that drops everything.
     matrix = ((graph != 0) * 1e-30 + eye_array(graph.shape[0])).tocsc()
-    quick = {"drop_tol": 0.5, "fill_factor": 1, "panel_size": 1, "relax": 1}
+    quick: dict[str, Any] = {"drop_tol": 0.5, "fill_factor": 1, "panel_size": 1, "relax": 1}
     order = np.argsort(spilu(matrix, options={"SymmetricMode": True}, **quick).perm_c)
     parent, counts = count_fill(*_lists(graph[order][:, order]), FILL.most // 2)
     if 2 * counts.sum() > FILL.most:

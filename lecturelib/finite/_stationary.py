@@ -43,7 +43,7 @@ def _class_totals(weights: Numbers, classes: Array, structure: Structure) -> Num
         some = classes[first : first + 1000]
         np.add.at(sums, some, weights[first : first + 1000])
         some = np.unique(some)
-        ALL_DIGITS.check(digits(sums[some]) @ sizes[some], "The exact answer", USE_FLOATS)
+        ALL_DIGITS.check(float(digits(sums[some]) @ sizes[some]), "The exact answer", USE_FLOATS)
     return sums
 
 

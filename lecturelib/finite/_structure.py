@@ -26,6 +26,9 @@ class CommunicatingClass:
     period: int | None
 
     def __repr__(self) -> str:
+        return f"<{self}>"
+
+    def __str__(self) -> str:
         kind = "recurrent" if self.is_recurrent else "transient"
         period = "no cycle" if self.period is None else f"period {self.period}"
         return f"{{{listed(self.states, 20)}}}: {kind}, {period}"

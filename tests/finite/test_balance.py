@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 
 from lecturelib import MarkovChain, random_walk
-from tests.finite.chains import assert_close, matrices
+from tests.finite.chains import assert_close, matrices, reflecting
 
 
 @given(matrices(irreducible=True, weights=(0, 1, 1, 1, 1, 1)))
@@ -74,3 +74,7 @@ def test_reducible_chains():
     split = MarkovChain([[1, 0, 0], [0, F(1, 2), F(1, 2)], [0, 1, 0]])
     assert split.is_reversible()
     assert split.reversed() == split
+
+
+def test_a_long_exact_walk_is_reversible_though_its_law_is_too_long_to_write():
+    assert MarkovChain(reflecting(30_000, F(1, 3))).is_reversible()

@@ -210,3 +210,10 @@ def test_an_entry_is_found_by_label_and_never_by_position():
         chain[-1, 0]
     with pytest.raises(TypeError, match="two states"):
         chain[0]
+
+
+def test_a_long_row_may_have_been_normalized_by_a_running_sum():
+    n = 500_000
+    row = np.full(n, 0.1) / np.cumsum(np.full(n, 0.1))[-1]
+    P = sparse.vstack([sparse.csr_array(row[None]), sparse.eye_array(n - 1, n)])
+    assert MarkovChain(P)[0, 1] == pytest.approx(1 / n)
