@@ -13,8 +13,12 @@ CONVERTER = LatexToMathML(fancy_error=False)
 
 
 def mathml(tex: str, *, display: bool) -> str:
+    if re.search(r"\\\\\[", tex):  # math-core would print the length.
+        raise PageError(rf"bad TeX in ${tex.strip()}$: \\ takes no [length].")
+    # The start of a chain stands beside Pr, as it does beside E, and not under it.
+    beside = tex.replace(r"\Pr_", r"\Pr\nolimits_")
     try:
-        math = CONVERTER.convert_with_local_state(tex, displaystyle=display)
+        math = CONVERTER.convert_with_local_state(beside, displaystyle=display)
     except LatexError as error:
         raise PageError(f"bad TeX in ${tex.strip()}$: {error}") from None
     return math.replace("<math", "<math data-search-exclude", 1)

@@ -40,6 +40,7 @@ PROSE_FAULTS = {
     "unknown command": (r"So $\nope{x}$ holds.", r"\nope"),
     "unbalanced display": ("$$\n\\frac{1}{2\n$$", "bad TeX"),
     "display inside a paragraph": ("So\n$$\nx = 1\n$$\nholds.", "blank lines"),
+    "row spacing": (r"$\begin{cases} a \\[2ex] b \end{cases}$", "takes no [length]"),
     "math in a heading": ("## About $x$", "heading"),
     "unclosed fence": ('```python exec="on"\nprint(1)', "never closed"),
     "broken link": ("[gone](gone.md)", "gone.md"),

@@ -2,17 +2,26 @@
 
 const SCROLLERS = "pre > code, .printed, div.formula, .md-typeset__scrollwrap";
 
-// Only a region that overflows needs a tab stop, and that changes with the window's width.
-const observer = new ResizeObserver((entries) => {
-  for (const { target } of entries) {
-    const region = target.closest(SCROLLERS);
-    if (region && region.scrollWidth > region.clientWidth) region.setAttribute("tabindex", "0");
-    else region?.removeAttribute("tabindex");
+/**
+ * Give a tab stop to each region that overflows, and to no other.
+ * @param {{ target: Node }[]} changes
+ */
+function markScrollers(changes) {
+  for (const { target } of changes) {
+    const region = /** @type {Element} */ (target).closest(SCROLLERS);
+    if (!region) continue;
+    if (region.scrollWidth <= region.clientWidth) region.removeAttribute("tabindex");
+    else if (!region.hasAttribute("tabindex")) region.setAttribute("tabindex", "0");
   }
-});
+}
 
-for (const region of document.querySelectorAll(`${SCROLLERS}, div.formula > math, table`)) {
-  observer.observe(region);
+const sizes = new ResizeObserver(markScrollers);
+// On a touch screen, Material takes the tab stop away from each block that scrolls into view.
+const tabStops = new MutationObserver(markScrollers);
+
+for (const element of document.querySelectorAll(`${SCROLLERS}, div.formula > math, table`)) {
+  sizes.observe(element);
+  tabStops.observe(element, { attributeFilter: ["tabindex"] });
 }
 
 document.querySelector(".md-search")?.setAttribute("aria-label", "Search");
