@@ -141,7 +141,7 @@ function outlook(weights, acceptedOnly) {
   const target = list(shares(weights).map(fraction));
   const limit = acceptedOnly ? list(acceptedOnlyLimit(weights).map(fraction)) : target;
   const result = limit === target ? verdict("good", "That is the target.") : verdict("bad", "That misses the target.");
-  return [`They tend to ${limit}. `, html("br"), result];
+  return [`In the long run: ${limit}. `, html("br"), result];
 }
 
 /** @param {HTMLElement} root */

@@ -12,9 +12,9 @@ import { fraction, tied, verdict } from "../shared/words.js";
 /** @typedef {ReturnType<typeof prepare>} Walk */
 
 const STEPS = 400;
-const HIGHEST = 60;
+const HIGHEST = 50;
 const [TOP, BOTTOM] = [26, 274];
-const STATE_AXIS = { min: -1.5, max: HIGHEST + 0.5, ticks: [0, 20, 40, 60], title: "state" };
+const STATE_AXIS = { min: -1.5, max: HIGHEST + 0.5, ticks: [0, 10, 20, 30, 40, 50], title: "state" };
 const TIME_AXIS = { max: STEPS, ticks: [0, 100, 200, 300, 400], title: "time t" };
 const BAR = { class: "solid", style: hue(0) };
 const BAND = { class: "band", style: hue(0) };
@@ -72,7 +72,7 @@ function profile({ rows, limit }, t, left, right) {
     { max, ticks: [0, tick], title: "probability" },
     { ...STATE_AXIS, ticks: [], title: "" },
   );
-  const bars = shown.map((mass, i) => box(at(0, i + 0.4), at(mass, i)[0] - left, 3.2, BAR));
+  const bars = shown.map((mass, i) => box(at(0, i + 0.4), at(mass, i)[0] - left, 3.8, BAR));
   const beyond = rows[t].slice(HIGHEST + 1).reduce((total, mass) => total + mass, 0);
   const percent = beyond > 0.995 ? "over 99" : Math.round(100 * beyond);
   return [

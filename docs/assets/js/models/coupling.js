@@ -6,14 +6,14 @@ import { eachMove, maxDegree, randomMove, recolor } from "./recoloring.js";
 /** @typedef {number[][]} Pair The two colorings. */
 
 /**
- * A start for each graph. It needs three colors only, and has both good and bad moves when there are more.
+ * A start for each graph. It uses three colors only, so it stays the same as q changes.
  * @type {Record<string, Pair>}
  */
 export const STARTS = {
   Path: [[0, 1, 0], [0, 2, 0]],
   Triangle: [[0, 1, 2], [1, 0, 2]],
   "4-cycle": [[0, 1, 0, 2], [1, 0, 1, 2]],
-  "5-cycle": [[0, 1, 0, 1, 2], [1, 0, 1, 0, 2]],
+  "5-cycle": [[0, 1, 0, 1, 2], [2, 1, 2, 1, 0]],
 };
 
 /**
