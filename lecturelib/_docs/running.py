@@ -6,6 +6,7 @@ import io
 import linecache
 import sys
 import tempfile
+import textwrap
 import traceback
 import types
 import warnings
@@ -48,7 +49,7 @@ class Transcript(io.TextIOBase):
             print(*values, **options)
 
     def warn(self, message: Warning | str, category: type[Warning], *where: Any) -> None:
-        self.write(f"{category.__name__}: {message}\n")
+        self.write(textwrap.fill(f"{category.__name__}: {message}", 76) + "\n")
 
 
 def outputs(block: Block, cache: Path) -> list[Output]:
