@@ -1,5 +1,7 @@
 """Every block works when it is pasted somewhere else."""
 
+import ast
+import codeop
 import re
 import sys
 
@@ -25,6 +27,22 @@ def test_a_block_runs_alone_in_a_new_interpreter(name, tmp_path):
     done = run(sys.executable, *strict, "-c", BLOCKS[name], cwd=tmp_path, check=False)
     assert done.returncode == 0, done.stdout
     assert not re.search(r"np\.(float|int|str_)|RuntimeWarning", done.stdout)
+
+
+def typed_at_a_prompt(code):
+    """The statements as the plain prompt reads them, where a blank line ends a loop or function."""
+    statements, lines = [], []
+    for line in [*code.splitlines(), ""]:
+        lines.append(line)
+        if codeop.compile_command("\n".join(lines)):
+            statements += ast.parse("\n".join(lines)).body
+            lines = []
+    return ast.Module(statements, type_ignores=[])
+
+
+@pytest.mark.parametrize("name", BLOCKS)
+def test_a_block_means_the_same_at_the_python_prompt(name):
+    assert ast.dump(typed_at_a_prompt(BLOCKS[name])) == ast.dump(ast.parse(BLOCKS[name]))
 
 
 def test_blocks_use_only_public_names():
