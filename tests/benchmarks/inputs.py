@@ -24,7 +24,8 @@ def sparse(states, moves=5):
     targets = rng.integers(width, size=(states, moves)) + width * np.arange(moves)
     weights = rng.random((states, moves)) * np.linspace(1, 3, moves)
     weights /= weights.sum(axis=1, keepdims=True)
-    return csr_matrix((weights.ravel(), targets.ravel(), moves * np.arange(states + 1)))
+    rows = (weights.ravel(), targets.ravel(), moves * np.arange(states + 1))
+    return csr_matrix(rows, shape=(states, states))
 
 
 def exact(states):

@@ -27,6 +27,7 @@ CASES = {
     "Simulate 10⁸ steps, 3 states": (inputs.dense, 3, simulate(10**8)),
     "Simulate 10⁷ steps, dense, 10,000 states": (inputs.dense, 10_000, simulate(10**7)),
     "Simulate 10⁷ steps, sparse, 10⁶ states": (inputs.sparse, 10**6, simulate(10**7)),
+    "Stationary distribution, dense, 10,000 states": (inputs.dense, 10_000, stationary),
     "Stationary distribution, dense, 20,000 states": (inputs.dense, 20_000, stationary),
     "Exact stationary distribution, 400 states": (inputs.exact, 400, stationary),
     "Recolor 2·10⁷ times, 316 × 316 torus": (inputs.torus, 316, recolor),
@@ -44,7 +45,9 @@ def _measure(work):
     start, outcome = time.perf_counter(), ""
     try:
         do(problem)
-    except ValueError:
+    except ValueError as error:
+        if "past the limit" not in str(error):
+            raise
         outcome = "refused in "
     seconds = time.perf_counter() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

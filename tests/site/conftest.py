@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from playwright.sync_api import expect
 
 from lecturelib._docs import chromium
 from tests.site.course import ROOT, build, small_project, static_host
@@ -61,6 +62,8 @@ def visit(browser, site):
         context.on("response", lambda reply: reply.status < 400 or faults.append(reply.url))
         page = context.new_page()
         page.goto(site.url + path, wait_until="networkidle")
+        if options.get("java_script_enabled", True):
+            expect(page.locator(".explore:not(.live)")).to_have_count(0, timeout=60_000)
         return page
 
     yield visit
