@@ -92,7 +92,7 @@ def _relink(link: Tag, url: str, pages: Mapping[str, str], site_url: str | None)
 
 def _take_solutions(book: list[Chapter]) -> Chapter:
     """Remove the folded boxes from the chapters, and collect them under their exercises' names."""
-    back = _parse('<article><h1 id="solutions">Hints and solutions</h1></article>')
+    back = _parse('<article class="md-typeset"><h1 id="back">Hints and solutions</h1></article>')
     new = BeautifulSoup("", "html.parser").new_tag
     for chapter in book:
         if folded := chapter.article.select("details.hint, details.solution"):

@@ -54,6 +54,11 @@ def page_url(path: str) -> str:
     return re.sub(r"((^|/)index)?\.md$", "/", path).lstrip("/")
 
 
+def file_name(path: str, suffix: str) -> str:
+    """The name of a page's export. A bare queue.py would hide Python's own module of that name."""
+    return f"markov-{PurePosixPath(path).stem}{suffix}"
+
+
 def notebook(source: Source, cache: Path) -> str:
     """The page's prose and code as cells, after one that installs the package."""
     import nbformat
@@ -162,5 +167,5 @@ def _link(text: str, target: str, anchor: str, source: Source) -> str:
     if source.site_url:
         return f"[{text}]({source.site_url}{page_url(page)}{anchor})"
     if page.startswith(SECTIONS):
-        return f"[{text}]({PurePosixPath(page).stem}.ipynb{anchor})"
+        return f"[{text}]({file_name(page, '.ipynb')}{anchor})"
     return text

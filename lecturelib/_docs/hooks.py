@@ -2,7 +2,7 @@
 
 import posixpath
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
@@ -67,4 +67,4 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
 
 
 def _download(page: File, suffix: str) -> str:
-    return f"downloads/{PurePosixPath(page.src_uri).stem}{suffix}"
+    return f"downloads/{exports.file_name(page.src_uri, suffix)}"

@@ -125,7 +125,7 @@ def test_without_an_address_the_exports_use_their_own_folder(tmp_path):
     source = Source("further/trial.md", text, "", "package.whl")
     install, prose = nbformat.reads(notebook(source, tmp_path), as_version=4).cells
     assert install.source.endswith("%pip install -q ./package.whl")
-    assert prose.source.endswith("See [a](coupling.ipynb#contraction) and b.")
+    assert prose.source.endswith("See [a](markov-coupling.ipynb#contraction) and b.")
     assert "pip install ./package.whl" in script(source)
 
 

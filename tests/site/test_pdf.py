@@ -28,9 +28,9 @@ def test_the_contents_lead_to_each_chapter_and_solutions_come_last(tmp_path):
     contents = "".join(pages[1:6])
 
     def first_page(title):
-        number = next(k for k, page in enumerate(pages, 1) if page.startswith(squeeze(title)))
+        # A page's number comes first in its text.
+        [number] = [k for k, page in enumerate(pages, 1) if page.startswith(f"{k}{squeeze(title)}")]
         assert f"{squeeze(title)}{number}" in contents
-        assert pages[number - 1].endswith(str(number))
         return number
 
     back = first_page("Hints and solutions")
