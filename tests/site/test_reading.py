@@ -1,5 +1,6 @@
 """Every page, as a reader's browser shows it."""
 
+import doctest
 import gzip
 from collections import Counter
 from urllib.parse import urlsplit
@@ -8,6 +9,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from lecturelib import metropolis_chain
 from lecturelib._docs.blocks import python_blocks
 from lecturelib._docs.exports import page_url
 from tests.site.course import PAGES, markdown
@@ -75,6 +77,14 @@ def test_the_copy_button_gives_exactly_the_code(visit, name):
         button.click()
         copied.append(page.evaluate("navigator.clipboard.readText()").rstrip("\n"))
     assert copied == [block.code for block in python_blocks(markdown(name)) if block.runs]
+
+
+def test_a_copied_example_has_no_prompts_or_results(visit):
+    page = visit("reference/metropolis/", permissions=["clipboard-read", "clipboard-write"])
+    page.locator(".highlight:has(.gp) [data-md-type=copy]").first.click()
+    examples = doctest.DocTestParser().get_examples(metropolis_chain.__doc__)
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert copied.split() == "".join(example.source for example in examples).split()
 
 
 def test_printing_does_not_give_the_solutions_away(visit):
