@@ -45,7 +45,7 @@ def test_metropolis_shows_the_matrix_and_each_verdict(figure):
             state = proposed if verdict == "Accepted" else state
         verdicts.add(move and move[4])
         assert f"The chain is at {state}" in shown.description()
-    assert verdicts == {"Accepted", "Rejected", None}
+    assert verdicts == {"Accepted", "Refused", None}
 
 
 def test_metropolis_misses_the_target_if_only_accepted_moves_are_recorded(figure):

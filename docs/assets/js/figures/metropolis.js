@@ -42,7 +42,7 @@ function proposalArrow({ from, proposed, accepted }, radii) {
   const kind = accepted ? "good" : "bad";
   const level = from > 0 && proposed > 0;
   const anchor = level ? "" : Math.max(from, proposed) === 1 ? "end" : "start";
-  const words = accepted ? "✓ accepted" : "× rejected";
+  const words = accepted ? "✓ accepted" : "× refused";
   return [
     arrow(along, extent, { class: kind }),
     text(along(0.5, outward * (level ? 20 : 16)), words, { class: `hued strong ${kind} ${anchor}` }),
@@ -66,7 +66,7 @@ function gauge(move) {
     box([left, y], split, 18, { class: "tint good" }),
     box([left + split, y], width - split, 18, { class: "tint bad" }),
     text([left, y + 30], `accept: ${fraction(move.chance)}`, { class: "start hued good" }),
-    text([left + width, y + 30], `reject: ${fraction(1 - move.chance)}`, { class: "end hued bad" }),
+    text([left + width, y + 30], `refuse: ${fraction(1 - move.chance)}`, { class: "end hued bad" }),
     line([[x, y - 5], [x, y + 20]], { class: "ring" }),
     text([x, y - 14], "uniform draw"),
   ];
@@ -129,7 +129,7 @@ function story({ t, latest }) {
   if (move.proposed === move.from) return [`${step}no neighbor is proposed. `, verdict("neutral", `Stay at ${from}.`)];
   return [
     `${step}propose ${from} → ${letter(move.proposed)}, to be accepted with probability ${fraction(move.chance)}. `,
-    move.accepted ? verdict("good", "Accepted.") : verdict("bad", "Rejected."),
+    move.accepted ? verdict("good", "Accepted.") : verdict("bad", "Refused."),
   ];
 }
 
