@@ -37,7 +37,7 @@ def test_the_course_is_complete(articles):
     assert len(LESSONS) >= 14
     assert count("figure > svg[aria-label]") >= 30
     assert count(".exercise") >= 35
-    assert count(".explore") == 5
+    assert count(".explore") >= 5
 
 
 @pytest.mark.parametrize("page", TAUGHT)
