@@ -53,8 +53,8 @@ def _written(text: str, name: str) -> Fraction:
 
 def whole_number(value: Any, name: str, least: int = 0) -> int:
     """An int, also when it is typed as 1e6."""
-    exact = number(value, name)
-    if exact != int(exact) or exact < least:
+    exact = None if isinstance(value, str) and value.isalpha() else number(value, name)
+    if exact is None or exact != int(exact) or exact < least:
         raise ValueError(f"{name} is {value}. Give a whole number, {least} or more.")
     return int(exact)
 

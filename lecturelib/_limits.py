@@ -1,6 +1,7 @@
 """Size limits, checked before the work starts."""
 
 import math
+import warnings
 from typing import NamedTuple
 
 
@@ -17,6 +18,16 @@ class Limit(NamedTuple):
                 f"{work} needs {_amount(size)} {self.unit}, past the limit of {self.most:,}. "
                 f"{remedy}"
             )
+
+
+def warn_of_overflow(stacklevel: int) -> None:
+    """Say that an inf in the answer stands for a finite number."""
+    warnings.warn(
+        "A mean is finite but too large for a float, and appears as inf. "
+        'To see it, give the probabilities as fractions, such as "1/3".',
+        RuntimeWarning,
+        stacklevel=stacklevel + 1,
+    )
 
 
 def _amount(size: float) -> str:

@@ -24,7 +24,7 @@ from lecturelib.finite._distributions import read_distribution, read_start
 from lecturelib.finite._moves import Moves
 from lecturelib.finite._numbers import Array, Numbers, floats, plain, public
 from lecturelib.finite._reading import read_matrix
-from lecturelib.finite._states import States
+from lecturelib.finite._states import States, read_path
 from lecturelib.finite._structure import CommunicatingClass, Structure
 from lecturelib.finite._vector import StateVector
 
@@ -270,17 +270,17 @@ class MarkovChain:
 
         Examples:
             >>> ruin = MarkovChain([[1, 0, 0], [0.5, 0, 0.5], [0, 0, 1]])
-            >>> [dict(law) for law in ruin.stationary_distributions()]
+            >>> [dict(pi) for pi in ruin.stationary_distributions()]
             [{0: 1.0, 1: 0.0, 2: 0.0}, {0: 0.0, 1: 0.0, 2: 1.0}]
         """
         return [self._vector(law) for law in _stationary.one_by_one(self._structure, self._laws)]
 
     def distribution(self, t: int, start: Any) -> StateVector:
-        """The law of $X_t$.
+        """The distribution of $X_t$.
 
         Args:
             t: The number of steps.
-            start: A state, or the law of $X_0$ as a mapping or as a list in state order.
+            start: A state, or the distribution of $X_0$ as a mapping or as a list in state order.
 
         Raises:
             ValueError: If `start` is neither, or the work is too large.
@@ -291,8 +291,8 @@ class MarkovChain:
             sun   5/8
             rain  3/8
         """
-        law = read_start(start, self._states)
-        return self._vector(_powers.distribution(self._moves, law, whole_number(t, "t")))
+        t, law = whole_number(t, "t"), read_start(start, self._states)
+        return self._vector(_powers.distribution(self._moves, law, t))
 
     def power(self, t: int) -> "MarkovChain":
         """The chain with matrix $P^t$, which takes `t` steps at once.
@@ -350,9 +350,7 @@ class MarkovChain:
             >>> weather.path_probability(["sun", "sun", "rain"])
             Fraction(3, 16)
         """
-        positions = [self._states.position(x) for x in path]
-        if not positions:
-            raise ValueError("The path is empty. Give at least its first state.")
+        positions = [self._states.position(x) for x in read_path(path)]
         return public(_powers.path_probability(self._moves, positions))
 
     def is_reversible(self, pi: Any = None) -> bool:
@@ -418,6 +416,9 @@ class MarkovChain:
 
         Raises:
             ValueError: If the chain has too many states.
+
+        Warns:
+            RuntimeWarning: If the gap is positive, but too small to tell from rounding.
 
         Examples:
             >>> round(MarkovChain([["3/4", "1/4"], ["1/2", "1/2"]]).absolute_gap(), 12)
@@ -493,7 +494,7 @@ class MarkovChain:
         r"""For each start, the mean of the first time $t \ge 1$ at which the chain is at a target.
 
         From a target itself this is the mean return time, where a book that counts from $t = 0$
-        has 0. It is `math.inf` if the chain may miss the targets for ever. A finite mean too large
+        has 0. It is `math.inf` if the chain may miss the targets forever. A finite mean too large
         for a float also appears as `inf`, with a warning.
 
         Raises:

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from lecturelib._arguments import Number
 
+Entry = Callable[[int, int], Number]
+
 _LONGEST_FRACTION = 10**30
 _LONGEST_LABEL = 40
 
@@ -71,14 +73,13 @@ def _shown(n: int, most: int) -> list[int | None]:
 
 
 def _matrix(
-    labels: Sequence[Any], entry: Callable[[int, int], Number], style: _Style
+    labels: Sequence[Any], entry: Entry, shown: list[int | None], style: _Style
 ) -> list[list[str]]:
     def cell(i: int | None, j: int | None) -> str:
         if i is None:
             return style.diagonal if j is None else style.down
         return style.across if j is None else style.number(entry(i, j))
 
-    shown = _shown(len(labels), 12)
     header = ["", *(style.across if j is None else style.label(labels[j]) for j in shown)]
     return [header] + [
         [style.down if i is None else style.label(labels[i]), *(cell(i, j) for j in shown)]
@@ -106,14 +107,24 @@ def _array(columns: str, rows: Sequence[Sequence[str]], header: bool) -> str:
     return rf"$\begin{{array}}{{{columns}}} " + r" \\ ".join(lines) + r" \end{array}$"
 
 
-def matrix_text(labels: Sequence[Any], entry: Callable[[int, int], Number]) -> str:
-    rows = _matrix(labels, entry, _TEXT)
-    return _aligned(rows) + ("" if len(rows) > len(labels) else f"\n({len(labels):,} states)")
+def table_text(labels: Sequence[Any], entry: Entry, shown: list[int | None]) -> str:
+    """The rows and columns at the positions `shown`, with dots for None."""
+    return _aligned(_matrix(labels, entry, shown, _TEXT))
 
 
-def matrix_tex(labels: Sequence[Any], entry: Callable[[int, int], Number]) -> str:
-    rows = _matrix(labels, entry, _TEX)
-    return _array("c|" + "c" * (len(rows) - 1), rows, header=True)
+def table_tex(labels: Sequence[Any], entry: Entry, shown: list[int | None]) -> str:
+    return _array("c|" + "c" * len(shown), _matrix(labels, entry, shown, _TEX), header=True)
+
+
+def matrix_text(labels: Sequence[Any], entry: Entry) -> str:
+    shown = _shown(len(labels), 12)
+    return table_text(labels, entry, shown) + (
+        f"\n({len(labels):,} states)" if None in shown else ""
+    )
+
+
+def matrix_tex(labels: Sequence[Any], entry: Entry) -> str:
+    return table_tex(labels, entry, _shown(len(labels), 12))
 
 
 def vector_text(labels: Sequence[Any], values: Any) -> str:

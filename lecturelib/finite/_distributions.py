@@ -1,5 +1,6 @@
 """Distributions as people pass them, and the distance between two."""
 
+import reprlib
 from collections.abc import Iterable, Set
 from typing import Any
 
@@ -25,7 +26,7 @@ def by_state(given: Any, states: States, name: str) -> list[Any]:
         for state, value in zip(own.labels, entries, strict=True):
             values[states.position(state)] = value
         return values
-    values = _listed(given, name)
+    values = in_order(given, name)
     if len(values) != len(states):
         raise ValueError(
             f"{name} has {len(values)} entries, but there are {len(states)} states. "
@@ -34,15 +35,19 @@ def by_state(given: Any, states: States, name: str) -> list[Any]:
     return values
 
 
-def _listed(given: Any, name: str) -> list[Any]:
+def in_order(given: Any, name: str) -> list[Any]:
+    """The items of a sequence, of an iterator, or of an array with one row or column."""
     if isinstance(given, str | bytes | Set) or not isinstance(given, Iterable):
-        raise TypeError(f"{name} is {given!r}. Give a mapping by state, or a list in state order.")
+        shown = " ".join(reprlib.repr(given).split())
+        raise TypeError(f"{name} is {shown}. Give a mapping by state, or a list in state order.")
     if isinstance(given, np.ndarray) and given.size in (*given.shape, 1):
         return list(np.asarray(given).ravel())
     return list(given)
 
 
-def read_distribution(given: Any, states: States, name: str) -> tuple[Array, float]:
+def read_distribution(
+    given: Any, states: States, name: str, remedy: str = "Divide it by its sum."
+) -> tuple[Array, float]:
     """The probabilities in state order, and the relative error that they may have."""
     entries = by_state(given, states, name)
     named = zip(states.labels, entries, strict=True)
@@ -55,14 +60,14 @@ def read_distribution(given: Any, states: States, name: str) -> tuple[Array, flo
             "A probability cannot be negative."
         )
     if not is_one(law.sum(keepdims=True), len(law), rounding).all():
-        raise ValueError(f"{name} sums to {sum_text(law.sum())}, not 1. Divide it by its sum.")
+        raise ValueError(f"{name} sums to {sum_text(law.sum())}, not 1. {remedy}")
     if is_exact(law):
         return law, rounding
     return np.maximum(law, 0) / (law.sum() if rounding > ROUNDING else 1), rounding
 
 
 def read_start(start: Any, states: States) -> Array:
-    """The law of the first state, from a label or a distribution."""
+    """The distribution of the first state, from a label or a distribution."""
     if start not in states and (hasattr(start, "items") or isinstance(start, list | np.ndarray)):
         return read_distribution(start, states, "start")[0]
     if start not in states and isinstance(start, tuple) and len(start) == len(states):
@@ -102,7 +107,7 @@ def total_variation(mu: Any, nu: Any) -> Number:
     if labeled:
         states = States({state: None for law in labeled for state, _ in law.items()})
     else:
-        mu = _listed(mu, "mu")
+        mu = in_order(mu, "mu")
         states = States(range(len(mu)))
     first, second = read_distribution(mu, states, "mu")[0], read_distribution(nu, states, "nu")[0]
     if not (is_exact(first) and is_exact(second)):

@@ -1,5 +1,6 @@
 """The linear system in rationals: states with few neighbors one by one, then FLINT for the rest."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,7 @@ def solve(Q: Moves, leak: Array, b: Array, left: bool) -> Array:
         users[j].add(i)
     eliminated = _eliminate(rows, users, pivot, b)
     x = np.full(Q.n, ZERO)
-    x[list(rows)] = _coupled(rows, pivot, b)
+    x[list(rows)] = _coupled(rows, pivot, b, left)
     bits = 0
     for k, row in reversed(eliminated.items()):
         x[k] = sum((value * x[j] for j, value in row.items()), b[k]) / pivot[k]
@@ -67,15 +68,23 @@ def _eliminate(rows: Rows, users: list[set[int]], pivot: Array, b: Array) -> Row
     return eliminated
 
 
-def _coupled(rows: Rows, pivot: Array, b: Array) -> Array:
+def _coupled(rows: Rows, pivot: Array, b: Array, left: bool) -> Array:
     n, place = len(rows), {i: k for k, i in enumerate(rows)}
     COUPLED.check(n, "The exact answer", USE_FLOATS)
     # By Cramer's rule, each unknown is about as long as one entry from every row together.
     length = sum(digits([pivot[i], *row.values()]).max() for i, row in rows.items())
     SOLVING.check(n * n * length, "The exact answer", USE_FLOATS)
+    # FLINT clears denominators by rows, but in x = b + xQ it is each column that shares one.
+    scale = dict.fromkeys(rows, 1)
+    if left and n > 50:  # A small system is quick either way.
+        for i, row in rows.items():
+            for j, value in [(i, pivot[i]), *row.items()]:
+                scale[j] = math.lcm(scale[j], int(value.q))
+        rows = {i: {j: value * scale[j] for j, value in row.items()} for i, row in rows.items()}
     A = fmpq_mat(n, n)
     for i, row in rows.items():
-        A[place[i], place[i]] = -pivot[i]
+        A[place[i], place[i]] = -pivot[i] * scale[i]
         for j, value in row.items():
             A[place[i], place[j]] = value
-    return objects(A.solve(fmpq_mat(n, 1, [-b[i] for i in rows])).entries() if n else [])
+    x = A.solve(fmpq_mat(n, 1, [-b[i] for i in rows])).entries() if n else []
+    return objects(value * scale[i] for i, value in zip(rows, x, strict=True))

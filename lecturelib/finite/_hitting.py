@@ -4,16 +4,15 @@ The graph decides which answers are 0, 1 or infinite. First-step equations give 
 """
 
 import math
-import warnings
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
+from lecturelib._limits import warn_of_overflow
 from lecturelib.finite._moves import Moves
 from lecturelib.finite._numbers import ONE, Array, Numbers, is_exact, plain, whole
 from lecturelib.finite._solving import solve
-from lecturelib.finite._states import States
+from lecturelib.finite._states import States, one_or_more
 from lecturelib.finite._structure import Structure, can_reach
 
 
@@ -23,10 +22,7 @@ def read_targets(states: States, targets: tuple[Any, ...], avoid: Any = ()) -> t
         raise TypeError("Give at least one target state.")
     if len(targets) == 1 and isinstance(targets[0], list | set | range | np.ndarray):
         raise TypeError("Give each target as an argument of its own, or unpack them: *targets.")
-    several = isinstance(avoid, Iterable) and not isinstance(avoid, str)
-    if not several or (avoid in states and avoid != ()):
-        avoid = [avoid]
-    goal, avoided = states.mask(targets), states.mask(avoid)
+    goal, avoided = states.mask(targets), states.mask(one_or_more(avoid, states))
     if (goal & avoided).any():
         x = states.labels[(goal & avoided).argmax()]
         raise ValueError(f"The state {x!r} is both a target and one to avoid. Choose one.")
@@ -69,10 +65,5 @@ def expected_visits(structure: Structure, goal: Array) -> Array:
 def _finite(means: Numbers) -> Array:
     answer = plain(means)
     if not is_exact(answer) and np.isinf(answer).any():
-        warnings.warn(
-            "Some of these means are finite but too large for a float, and appear as inf. "
-            "Give the chain in fractions to see them.",
-            RuntimeWarning,
-            stacklevel=4,
-        )
+        warn_of_overflow(stacklevel=4)
     return answer

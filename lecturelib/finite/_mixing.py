@@ -24,7 +24,7 @@ _KEPT_ENTRIES = 125_000_000
 
 
 def tv_distances(moves: Moves, pi: Array, steps: int, start: Array | None) -> Array:
-    """Evolving the difference from pi, not the law, keeps distances far below 1e-16 accurate."""
+    """Following the difference from pi keeps distances far below 1e-16 accurate."""
     transposed, n, worst = moves.operator().T, moves.n, np.zeros(steps + 1)
     for first in range(0, n if start is None else 1, 256):
         laws = np.eye(n, min(256, n - first), -first) if start is None else floats(start)[:, None]

@@ -11,6 +11,7 @@ from flint import arb, ctx, fmpq
 from numpy.typing import NDArray
 
 from lecturelib._arguments import Number
+from lecturelib.finite._display import number_text
 
 Array = NDArray[Any]
 # An array of rationals or a Wide. Code that only indexes, multiplies and divides serves both.
@@ -77,9 +78,16 @@ def objects(items: Iterable[Any]) -> Array:
 
 def packed(values: list[Number]) -> Array:
     """Rationals, unless one of the values is a float."""
-    if any(isinstance(x, float) for x in values):
-        return np.array([_float(x) for x in values])
-    return objects(fmpq(*x.as_integer_ratio()) for x in values)
+    if not any(isinstance(x, float) for x in values):
+        return objects(fmpq(*x.as_integer_ratio()) for x in values)
+    rounded = np.array([_float(x) for x in values])
+    for i in np.flatnonzero((rounded == 0) | np.isinf(rounded)):
+        if values[i] != rounded[i]:
+            raise ValueError(
+                f"{number_text(values[i])} is beyond the range of a float, but stands among "
+                'floats. Write those exactly too, such as "0.5" for 0.5.'
+            )
+    return rounded
 
 
 def public(value: Any) -> Number:

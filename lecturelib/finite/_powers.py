@@ -1,4 +1,4 @@
-"""Several steps at once: powers of the matrix, and the law at time t."""
+"""Several steps at once: powers of the matrix, and the distribution at time t."""
 
 import math
 from collections import Counter

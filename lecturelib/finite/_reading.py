@@ -1,6 +1,7 @@
 """From the user's container to states and moves."""
 
 from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -134,7 +135,8 @@ def _rows(rows: Any, states: States) -> Moves:
             )
     kinds = {kind for row in rows for kind in set(map(type, row))}
     if kinds <= {float, np.float64, int} and kinds != {int}:
-        return Moves.of_dense(np.array(rows, dtype=float))
+        with suppress(OverflowError):  # The slower way below names the entry.
+            return Moves.of_dense(np.array(rows, dtype=float))
     entries = [
         (i, j, p)
         for i, row in enumerate(rows)

@@ -1,4 +1,4 @@
-"""The one linear system behind stationary laws and hitting problems.
+"""The one linear system behind stationary distributions and hitting problems.
 
 Let Q hold the moves among some states, and let every other move be a leak. The system is
 x = b + Qx, or x = b + xQ. Elimination would take 1 - Q[i, i] as its pivot, and that subtraction

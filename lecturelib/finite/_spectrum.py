@@ -1,5 +1,7 @@
 """Eigenvalues."""
 
+import warnings
+
 import numpy as np
 
 from lecturelib._limits import Limit
@@ -40,6 +42,12 @@ def absolute_gap(structure: Structure) -> float:
         second = _second_by_lanczos(moves.rounded)
     if second is None:
         second = float(np.abs(eigenvalues(moves)[1:]).max(initial=0))
+    if second > 1 - 1e-14:
+        warnings.warn(
+            "The gap is positive, but too small to tell from rounding. Use .mixing_time().",
+            RuntimeWarning,
+            stacklevel=3,
+        )
     return max(0.0, 1 - second)
 
 

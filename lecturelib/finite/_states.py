@@ -2,7 +2,7 @@
 
 import reprlib
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -51,6 +51,27 @@ class States:
     @cached_property
     def array(self) -> Array:
         return label_array(self.labels)
+
+
+def one_or_more(given: Any, known: Container[Any]) -> list[Any]:
+    """A label or a collection of labels, as a list. The empty tuple means none."""
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    return list(given) if several and (given not in known or given == ()) else [given]
+
+
+def read_path(path: Any) -> list[Any]:
+    """The states on a path. One given as a list or an array, as a coloring may be, is a tuple."""
+    if not isinstance(path, Iterable):
+        raise TypeError(
+            f"The path has type {type(path).__name__}. Give the states visited, such as "
+            "chain.simulate(...), or the .path of a Metropolis sample."
+        )
+    states = path.tolist() if isinstance(path, np.ndarray) else list(path)
+    if not states:
+        raise ValueError("The path is empty. Give at least its first state.")
+    if isinstance(states[0], list | np.ndarray):
+        return [tuple(x.ravel().tolist() if isinstance(x, np.ndarray) else x) for x in states]
+    return states
 
 
 def _native(label: Any) -> Any:

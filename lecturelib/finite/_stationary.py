@@ -18,7 +18,7 @@ _LAST_PLACES = 2e-14
 
 
 def stationary_laws(structure: Structure) -> Numbers:
-    """The stationary law of each closed class, side by side, with zeros at transient states."""
+    """The stationary distribution of each closed class, side by side, and 0 at transient states."""
     moves, weights = structure.moves, None
     if moves.is_exact or moves.density < 0.1:
         weights = balancing_weights(structure, structure.closed, _LAST_PLACES)
@@ -37,7 +37,7 @@ def stationary_laws(structure: Structure) -> Numbers:
 def _class_totals(weights: Numbers, classes: Array, structure: Structure) -> Numbers:
     if not structure.moves.is_exact:
         return totals(weights, classes, structure.count)
-    # Unrelated denominators make a long total, and every entry of the law inherits it.
+    # Unrelated denominators make a long total, and every entry of the distribution inherits it.
     sums, sizes = np.full(structure.count, ZERO), np.bincount(classes, minlength=structure.count)
     for first in range(0, len(classes), 1000):
         some = classes[first : first + 1000]
@@ -48,7 +48,7 @@ def _class_totals(weights: Numbers, classes: Array, structure: Structure) -> Num
 
 
 def one_by_one(structure: Structure, laws: Numbers) -> list[Array]:
-    """The same laws, each over all the states."""
+    """The same distributions, each over all the states."""
     size = int(structure.closed.sum()) * structure.moves.n
     ENTRIES.check(size, "Listing every stationary distribution", "Use .classes().")
     zero, values = np.array(structure.moves.zero), plain(laws)

@@ -82,7 +82,7 @@ class Structure:
         return np.split(order, np.cumsum(np.bincount(self.class_of))[:-1])
 
     def converges(self) -> bool:
-        """Whether the law of the chain has one limit from every start."""
+        """Whether the distribution of the chain has one limit from every start."""
         return bool(self.closed.sum() == 1 and self.periods[self.closed][0] == 1)
 
     def classes(self, states: States) -> list[CommunicatingClass]:

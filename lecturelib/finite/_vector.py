@@ -27,13 +27,13 @@ class StateVector(Mapping[Any, Number]):
 
     Examples:
         >>> import numpy as np
-        >>> law = StateVector({"sun": "3/4", "rain": "1/4"})
-        >>> law
+        >>> pi = StateVector({"sun": "3/4", "rain": "1/4"})
+        >>> pi
         sun   3/4
         rain  1/4
-        >>> law["rain"]
+        >>> pi["rain"]
         Fraction(1, 4)
-        >>> np.asarray(law)
+        >>> np.asarray(pi)
         array([0.75, 0.25])
     """
 

@@ -29,14 +29,17 @@ def logarithm(value: Any, name: str, *states: Any) -> float:
     """What the function `name` gave for these states, as a float that may be -inf."""
     if isinstance(value, np.ndarray) and value.size == 1:
         value = value.item()
-    if isinstance(value, float | int | np.floating | np.integer) and value < math.inf:
-        return float(value)
-    return float(number(value, f"{name}({', '.join(map(repr, states))})"))
+    try:
+        if isinstance(value, float | int | np.floating | np.integer) and value < math.inf:
+            return float(value)
+        return float(number(value, f"{name}({', '.join(map(repr, states))})"))
+    except OverflowError:
+        raise ValueError(f"{name} is beyond the range of a float. Take its math.log.") from None
 
 
 def read_weights(states: States, weights: Any, log_weights: Any) -> Numbers:
     if (weights is None) == (log_weights is None):
-        raise TypeError("Give either weights or log_weights. For a uniform law, use lambda x: 1.")
+        raise TypeError("Give either weights or log_weights. For equal weights, use lambda x: 1.")
     if weights is None:
         named = _each(log_weights, states, "log_weights")
         return _exponentials([logarithm(w, "log_weights", x) for x, w in named])

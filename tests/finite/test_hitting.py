@@ -46,7 +46,7 @@ def test_kacs_formula(rows):
     assert all(chain.mean_hitting_times(x)[x] == 1 / p for x, p in chain.stationary().items())
 
 
-@pytest.mark.filterwarnings("ignore:Some of these means")
+@pytest.mark.filterwarnings("ignore:A mean is finite")
 @given(matrices(weights=(0, 0, 0, F(1, 10**400), F(1, 10**160), F(1, 10**17), 1, 3)))
 def test_floats_agree_with_fractions_at_any_scale(rows):
     exact = MarkovChain(rows)

@@ -108,3 +108,9 @@ def test_large_exact_chains_stay_sparse():
     n = 20_000
     assert set(MarkovChain(reflecting(n, F(1, 2))).stationary().values()) == {F(1, n)}
     assert set(random_walk(nx.cycle_graph(n, nx.DiGraph)).stationary().values()) == {F(1, n)}
+
+
+def test_a_table_of_counts_with_a_different_total_in_each_row():
+    counts = np.random.default_rng(0).integers(1, 99, (200, 200))
+    chain = MarkovChain(counts, normalize=True)
+    assert chain.stationary()[7] == 1 / chain.mean_hitting_times(7)[7]  # Kac's formula.
