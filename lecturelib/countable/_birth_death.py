@@ -13,7 +13,8 @@ from lecturelib.countable._chain import CountableChain
 from lecturelib.countable._recurrence import Recurrence
 from lecturelib.countable._rows import Row
 from lecturelib.countable._sampling import Walk
-from lecturelib.finite import MarkovChain, _display
+from lecturelib.finite import MarkovChain
+from lecturelib.finite._display import table_tex, table_text
 
 TRUNCATED = Limit(1_000_000, "states")
 
@@ -21,7 +22,7 @@ TRUNCATED = Limit(1_000_000, "states")
 class BirthDeathChain(CountableChain):
     """A chain on 0, 1, 2, ... that goes up by one, goes down by one or stays put.
 
-    Both sequences start at state 0, and the last value of each repeats for ever, so they may
+    Both sequences start at state 0, and the last value of each repeats forever, so they may
     differ in length. The rest of the probability stays put, and so does `down[0]`. Zeros are
     allowed. The answers come from closed forms, with no truncation.
 
@@ -61,11 +62,10 @@ class BirthDeathChain(CountableChain):
         return f"BirthDeathChain(up=[{up}], down=[{down}])"
 
     def __str__(self) -> str:
-        return _display._aligned(self._corner(_display._TEXT))
+        return table_text(range(10), self._entry, self._corner())
 
     def _repr_latex_(self) -> str:
-        rows = self._corner(_display._TEX)
-        return _display._array("c|" + "c" * (len(rows) - 1), rows, header=True)
+        return table_tex(range(10), self._entry, self._corner())
 
     def classify(self) -> Recurrence:
         """Whether the states are positive recurrent, null recurrent or transient.
@@ -109,7 +109,7 @@ class BirthDeathChain(CountableChain):
             kind = "null recurrent" if recurrent else "transient"
             raise ValueError(
                 f"The chain has no stationary distribution: it ends up among {kind} states, as "
-                "far from 0 it goes up at least as often as down. For the law at time t, use "
+                "far from 0 it goes up at least as often as down. For a given time t, use "
                 ".distribution."
             )
         if len(positive) > 1:
@@ -118,7 +118,7 @@ class BirthDeathChain(CountableChain):
                 f"{positive[0]} and {positive[1]} has its own. For the one on the class of i, "
                 "use 1 / .mean_hitting_time(i, i)."
             )
-        return _hitting.evaluate(_hitting.stationary_probability, "π(i)", self._rates, i)
+        return _hitting.evaluate(_hitting.stationary_probability, self._rates, i)
 
     def hitting_probability(self, i: int, j: int) -> Number:
         r"""The probability $P_i[T_j < \infty]$, where $T_j = \min\{t \ge 1 : X_t = j\}$.
@@ -134,7 +134,7 @@ class BirthDeathChain(CountableChain):
             1/8 2/3
         """
         states = self._state(i, "i"), self._state(j, "j")
-        return _hitting.evaluate(_hitting.hitting_probability, "It", self._rates, *states)
+        return _hitting.evaluate(_hitting.hitting_probability, self._rates, *states)
 
     def mean_hitting_time(self, i: int, j: int) -> Number:
         r"""The mean $E_i T_j$, where $T_j = \min\{t \ge 1 : X_t = j\}$. It may be `math.inf`.
@@ -142,8 +142,10 @@ class BirthDeathChain(CountableChain):
         For $i = j$ this is the mean return time. Books that count from $t = 0$ have 0.
 
         Raises:
-            ValueError: If the exact answer has too many digits, or the answer is finite but too
-                large for a float.
+            ValueError: If the exact answer has too many digits.
+
+        Warns:
+            RuntimeWarning: If a finite mean is too large for a float, and so appears as `inf`.
 
         Examples:
             >>> queue = BirthDeathChain(up=["1/4"], down=["1/2"])
@@ -151,7 +153,7 @@ class BirthDeathChain(CountableChain):
             12 2
         """
         states = self._state(i, "i"), self._state(j, "j")
-        return _hitting.evaluate(_hitting.mean_hitting_time, "The mean time", self._rates, *states)
+        return _hitting.evaluate(_hitting.mean_hitting_time, self._rates, *states)
 
     def expected_visits(self, i: int) -> Number:
         """The mean number of visits to $i$ from $i$, counting the one at time 0.
@@ -159,15 +161,17 @@ class BirthDeathChain(CountableChain):
         It is `math.inf` exactly when $i$ is recurrent.
 
         Raises:
-            ValueError: If the exact answer has too many digits, or the answer is finite but too
-                large for a float.
+            ValueError: If the exact answer has too many digits.
+
+        Warns:
+            RuntimeWarning: If a finite mean is too large for a float, and so appears as `inf`.
 
         Examples:
             >>> print(BirthDeathChain(up=["2/3"], down=["1/3"]).expected_visits(0))
             3
         """
         i = self._state(i, "i")
-        return _hitting.evaluate(_hitting.expected_visits, "The mean count", self._rates, i)
+        return _hitting.evaluate(_hitting.expected_visits, self._rates, i)
 
     def truncate(self, n: int) -> MarkovChain:
         """The finite chain on 0 to `n - 1`, in which the step up from the last state stays put.
@@ -190,15 +194,12 @@ class BirthDeathChain(CountableChain):
             top[n - 1] = top.get(n - 1, 0) + top.pop(n)
         return MarkovChain(rows, states=range(n))
 
-    def _corner(self, style: _display._Style) -> list[list[str]]:
-        """The top left of the infinite matrix, with its labels."""
-        shown = range(min(max(self._rates.last + 2, 5), 10))
-        rows = [
-            [str(i), *(style.number(self._row(i).get(j, 0)) for j in shown), style.across]
-            for i in shown
-        ]
-        dots = [style.down] * (len(shown) + 1) + [style.diagonal]
-        return [["", *map(str, shown), style.across], *rows, dots]
+    def _corner(self) -> list[int | None]:
+        """The states to print, with None for all the rest."""
+        return [*range(min(max(self._rates.last + 2, 5), 10)), None]
+
+    def _entry(self, i: int, j: int) -> Number:
+        return self._row(i).get(j, 0)
 
     def _written(self, probabilities: Iterable[Fraction]) -> str:
         words = [f"'{p}'" if self._rates.is_exact else str(float(p)) for p in probabilities]

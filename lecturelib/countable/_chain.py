@@ -53,7 +53,7 @@ class CountableChain:
         return f"CountableChain({getattr(self._transitions, '__name__', self._transitions)})"
 
     def distribution(self, t: int, start: Any) -> StateVector:
-        """The law of $X_t$, over the states where the chain can be at time $t$.
+        """The distribution of $X_t$, over the states where the chain can be at time $t$.
 
         The states are sorted if they can be. Any other state has probability 0, so read it with
         `.get(state, 0)`.

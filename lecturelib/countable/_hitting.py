@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from flint import arb, ctx, fmpq
 
 from lecturelib._arguments import Number
-from lecturelib._limits import Limit
+from lecturelib._limits import Limit, warn_of_overflow
 from lecturelib.countable._rates import Rates
 
 STATE = Limit(1_000, "digits")
@@ -41,10 +41,10 @@ class _End(Enum):
 
     WALL = auto()  # A state from which it can go no further.
     TRAP = auto()  # A state from which it cannot come back.
-    OPEN = auto()  # Neither: the constant rates go on for ever.
+    OPEN = auto()  # Neither: the constant rates go on forever.
 
 
-def evaluate(formula: Callable[..., Value], what: str, rates: Rates, *states: int) -> Number:
+def evaluate(formula: Callable[..., Value], rates: Rates, *states: int) -> Number:
     """The value of one of the formulas below, as a Fraction, a float or inf."""
     STATE.check(math.log10(max(states) + 1), "This state", "Choose a smaller one.")
     with ctx.workprec(4_096):
@@ -54,10 +54,7 @@ def evaluate(formula: Callable[..., Value], what: str, rates: Rates, *states: in
     if rates.is_exact:
         return Fraction(int(value.p), int(value.q))
     if math.isinf(rounded := float(arb(value))):
-        raise ValueError(
-            f"{what} is finite, but too large for a float, which ends near 10^308. "
-            'Give the probabilities as fractions, such as "1/3".'
-        )
+        warn_of_overflow(stacklevel=3)
     return abs(rounded)  # A difference that is 0 may round to -0.0.
 
 
@@ -67,7 +64,7 @@ def hitting_probability(rates: Rates, i: int, j: int) -> Value:
 
 
 def expected_visits(rates: Rates, i: int) -> Value:
-    """E_i N_i, the mean of a geometric law."""
+    """E_i N_i, the mean of a geometric distribution."""
     escape = _escape(rates, i)
     return None if escape == 0 else 1 / escape
 
@@ -92,7 +89,7 @@ def mean_hitting_time(rates: Rates, i: int, j: int) -> Value:
 
 
 def stationary_probability(rates: Rates, i: int) -> Value:
-    """Kac's formula, for a chain with one stationary law. It gives 0 off the law's own class."""
+    """Kac's formula, if the stationary distribution is unique. It gives 0 off its class."""
     time = mean_hitting_time(rates, i, i)
     return fmpq(0) if time is None else 1 / time
 

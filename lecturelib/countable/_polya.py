@@ -38,7 +38,7 @@ def first_passage(offset: Point, horizon: int) -> NDArray[Any]:
     of steps, paths = first passages * loops.
     """
     d, distance = len(offset), sum(map(abs, offset))
-    work = f"The exact law up to time {horizon:,}"
+    work = f"The exact distribution up to time {horizon:,}"
     products = len(set(map(abs, offset)))
     digits = products * horizon**2 * math.ceil(math.log10(2 * d * horizon + 1)) // 4
     SERIES.check(digits, work, "Take a shorter horizon, or estimate with .passage_times.")

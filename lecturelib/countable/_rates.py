@@ -1,6 +1,7 @@
 """The up and down probabilities of a birth-death chain, and the classes that they make."""
 
 import math
+import warnings
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping, Set
 from fractions import Fraction
@@ -14,6 +15,7 @@ from lecturelib._limits import Limit
 from lecturelib.countable._recurrence import Recurrence
 from lecturelib.countable._rows import Row
 from lecturelib.countable._sampling import Walk, intervals
+from lecturelib.finite._checking import RESIDUE
 from lecturelib.finite._reading import rounding_of
 
 LISTED = Limit(100_000, "values")
@@ -27,7 +29,7 @@ class Rates(NamedTuple):
 
     up: tuple[Fraction, ...]
     down: tuple[Fraction, ...]  # down[0] is 0.
-    moves: tuple[Row, ...]  # The law of the change of state: -1, 0 or 1.
+    moves: tuple[Row, ...]  # The distribution of the change of state: -1, 0 or 1.
     is_exact: bool
 
     @property
@@ -71,6 +73,13 @@ def read_rates(up: Any, down: Any) -> Rates:
         if total >= least:
             p, q = p / total, q / total
         rows.append((p, q if i else Fraction(0)))
+    if not exact and 0 < abs(p - q) <= 4 * eps * max(p, q):
+        warnings.warn(
+            f"The last values of up and down, {ups[-1]!r} and {downs[-1]!r}, differ only by "
+            "rounding, yet that decides whether the chain is recurrent. Give them as fractions.",
+            RuntimeWarning,
+            stacklevel=3,
+        )
     return rates_of(rows, exact)
 
 
@@ -83,10 +92,11 @@ def rates_of(rows: list[tuple[Fraction, Fraction]], exact: bool) -> Rates:
 
 
 def _listed(given: Any, name: str) -> list[Any]:
-    if callable(given) or isinstance(given, Mapping | Set):
+    shuffled = hasattr(given, "keys") and list(given.keys()) != list(range(len(given)))  # A Series.
+    if callable(given) or isinstance(given, Mapping | Set) or shuffled:
         raise TypeError(
             f"{name} is a {type(given).__name__}. Give a list of probabilities from state 0 on; "
-            "its last value repeats for ever. For a formula in the state, use CountableChain."
+            "its last value repeats forever. For a formula in the state, use CountableChain."
         )
     if isinstance(given, str) or not np.iterable(given):
         return [given]
@@ -100,9 +110,9 @@ def _listed(given: Any, name: str) -> list[Any]:
 def _probabilities(values: Iterable[Any], name: str) -> list[Number]:
     numbers = [number(p, f"{name}[{i}]") for i, p in enumerate(values)]
     for i, p in enumerate(numbers):
-        if not 0 <= p <= 1:
+        if not (RESIDUE if isinstance(p, float) else 0) <= p <= 1:
             raise ValueError(f"{name}[{i}] is {p}. Give a probability, from 0 to 1.")
-    return numbers
+    return [0.0 if p < 0 else p for p in numbers]
 
 
 def recurrent_classes(rates: Rates) -> list[RecurrentClass]:

@@ -1,4 +1,4 @@
-"""What a rule returns: the law of the next state."""
+"""What a rule returns: the distribution of the next state."""
 
 import reprlib
 from collections.abc import Callable, Mapping
@@ -15,6 +15,8 @@ from lecturelib.finite._states import States
 Row = Mapping[Any, Number]  # Positive probabilities that sum to 1, all exact or all floats.
 Rule = Callable[[Any], Row]
 
+_REMEDY = "Divide it by its sum, or look for a state listed twice: a dict keeps only the last."
+
 _number = lru_cache(typed=True)(number)
 
 
@@ -23,7 +25,7 @@ def read_law(given: Any, name: str) -> Row:
     if not hasattr(given, "items"):
         raise TypeError(f"{name} is {reprlib.repr(given)}. Give a dict from state to probability.")
     states = States(given.keys())
-    law, _ = read_distribution(given, states, name)
+    law, _ = read_distribution(given, states, name, _REMEDY)
     return {x: public(p) for x, p in zip(states.labels, law, strict=True) if p}
 
 

@@ -33,7 +33,7 @@ def intervals(row: Row) -> tuple[list[Any], list[float]]:
 
 
 def draw(law: Row, rng: np.random.Generator) -> Any:
-    """One state from this law. A sure one uses no randomness."""
+    """One state from this distribution. A sure one uses no randomness."""
     states, cuts = intervals(law)
     return states[bisect(cuts, rng.random()) if cuts else 0]
 

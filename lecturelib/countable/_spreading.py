@@ -1,4 +1,4 @@
-"""The law after t steps. Only finitely many states are in reach, so this is a finite sum."""
+"""The distribution after t steps: a finite sum, as only finitely many states are in reach."""
 
 import math
 import sys
@@ -35,7 +35,7 @@ class _Reach(NamedTuple):
 
 
 def distribution(rule: Rule, start: Row, t: int) -> dict[Any, Number]:
-    """The law at time t, over the states where it is positive."""
+    """The distribution at time t, over the states where it is positive."""
     reach = _explore(rule, start, t, stop_at=())
     [(mass, denominator)] = deque(_spread(reach, start, len(reach.positions)), maxlen=1)
     # The graph decides which states are listed, since a float may have underflowed.
@@ -62,7 +62,7 @@ def first_passage(rule: Rule, start: Any, target: Any, horizon: int) -> NDArray[
 
 
 def _explore(rule: Rule, start: Row, t: int, stop_at: tuple[Any, ...]) -> _Reach:
-    work = f"The law after {t:,} steps"
+    work = f"The distribution after {t:,} steps"
     STEPS.check(t, work, SHORTEN)
     index = {x: i for i, x in enumerate(start)}
     sources, ends, probabilities, in_play = [], [], [], []
@@ -93,26 +93,38 @@ def _spread(reach: _Reach, start: Row, answers: int) -> Iterator[tuple[NDArray[A
     if exact:
         initial, denominator = _numerators(list(start.values()), 1)
         weights, scale = _numerators(reach.probabilities, len(reach.in_play))
-        # A product has a fixed cost of about 500 digits. Reducing an answer is quadratic.
-        digits, per_step = math.log10(denominator), math.log10(scale)
-        digits += per_step * len(reach.in_play)
-        work = sum(reach.in_play) * (500 + digits * (1 + per_step / 20)) + answers * digits**2 / 30
-        EXACT_WORK.check(work, "The exact law", USE_FLOATS)
+        first = denominator
     else:
         initial = np.array(list(start.values()), dtype=float)
         weights = np.array(reach.probabilities, dtype=float)
     mass = np.zeros(len(reach.positions), weights.dtype)
     mass[: len(start)] = initial
     yield mass, denominator if exact else None
-    for k in reach.in_play:
+    for step, k in enumerate(reach.in_play, start=1):
         flows = mass[reach.sources[:k]] * weights[:k]
         mass = np.zeros(len(mass), mass.dtype)
         np.add.at(mass, reach.ends[:k], flows)
         if exact:
-            denominator *= scale
+            # If each step has a denominator of its own, as in an urn, most of `scale` cancels.
+            # The first argument keeps the gcd short, and so quick.
+            common = math.gcd(scale**2, denominator * scale, *mass)
+            mass, denominator = (
+                mass // common if common > 1 else mass,
+                denominator * scale // common,
+            )
+            if step.bit_count() == 1:
+                growth = (math.log10(denominator) - math.log10(first)) / step
+                _check_work(reach, math.log10(first) + growth * len(reach.in_play), scale, answers)
         else:
             mass[mass < sys.float_info.min] = 0  # Subnormal floats are slow, and may never decay.
         yield mass, denominator if exact else None
+
+
+def _check_work(reach: _Reach, digits: float, scale: int, answers: int) -> None:
+    # A product has a fixed cost of about 500 digits. Reducing an answer is quadratic.
+    each = 500 + max(digits, 0) * (1 + math.log10(scale) / 20)
+    work = sum(reach.in_play) * each + answers * digits**2 / 30
+    EXACT_WORK.check(work, "The exact answer", USE_FLOATS)
 
 
 def _numerators(fractions: list[Any], steps: int) -> tuple[NDArray[Any], int]:
@@ -120,7 +132,7 @@ def _numerators(fractions: list[Any], steps: int) -> tuple[NDArray[Any], int]:
     common = 1
     for denominator in {p.denominator for p in fractions}:
         common = math.lcm(common, denominator)
-        EXACT_DIGITS.check(steps * math.log10(common), "The exact law", USE_FLOATS)
+        EXACT_DIGITS.check(steps * math.log10(common), "The exact answer", USE_FLOATS)
     return np.array([p.numerator * (common // p.denominator) for p in fractions], object), common
 
 

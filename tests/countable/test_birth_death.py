@@ -138,8 +138,11 @@ def test_huge_states_in_floats():
 
 
 def test_a_finite_time_too_large_for_a_float_is_not_called_infinite():
-    with pytest.raises(ValueError, match="finite, but too large"):
-        ReflectingWalk(0.25).mean_hitting_time(0, 1_000)
+    walk = ReflectingWalk(0.25)
+    with pytest.warns(RuntimeWarning, match="finite but too large") as caught:
+        times = walk.mean_hitting_time(0, 1_000), walk.truncate(1_001).mean_hitting_times(1_000)[0]
+    assert times == (math.inf, math.inf)
+    assert [warning.filename for warning in caught] == [__file__] * 2
     assert ReflectingWalk("1/4").mean_hitting_time(0, 1_000) == 3**1_001 - 2_003
 
 

@@ -193,3 +193,16 @@ def test_no_theorem_no_answer():
 def test_work_past_a_limit_is_refused(work):
     with pytest.raises(ValueError, match="past the limit"):
         work()
+
+
+def test_polyas_urn_is_uniform_after_many_draws():
+    def draw(urn):
+        red, blue = urn
+        return {(red + 1, blue): F(red, red + blue), (red, blue + 1): F(blue, red + blue)}
+
+    assert list(CountableChain(draw).distribution(200, (1, 1)).values()) == [F(1, 201)] * 201
+
+
+def test_a_repeated_key_is_named_as_a_likely_cause():
+    with pytest.raises(ValueError, match=r"transitions\(0\) sums to 0.5.*listed twice"):
+        CountableChain(lambda x: {max(x - 1, 0): 0.5, x: 0.25, x + 1: 0.25}).distribution(1, 0)
