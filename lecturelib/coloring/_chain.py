@@ -24,7 +24,7 @@ class ColoringChain:
     r"""The chain on the proper $q$-colorings of a graph.
 
     A step draws a vertex $v$ and a color $c$ uniformly, and gives $v$ the color $c$ unless a
-    neighbor has it. The uniform law on the proper colorings is stationary.
+    neighbor has it. The uniform distribution on the proper colorings is stationary.
 
     A coloring is a tuple of colors $0, \dots, q-1$ in the order of `vertices`. A list, an array or
     a dict from vertex to color is accepted too. Below, $n$ is the number of vertices and $\Delta$
@@ -190,12 +190,15 @@ class ColoringChain:
     def sample(
         self, eps: Number | str = 0.01, *, rng: Seed = None, progress: bool = False
     ) -> Coloring:
-        r"""A coloring whose law is proved to be within `eps` of uniform, in total variation.
+        r"""A coloring whose distribution is provably within `eps` of uniform in total variation.
 
         It runs `mixing_bound(eps, proof="path")` steps from the greedy coloring.
 
         Raises:
             ValueError: If $q \le 2\Delta$, where that bound does not hold.
+
+        Warns:
+            RuntimeWarning: If it will take over a minute or so, unless `progress` is true.
 
         Examples:
             >>> import networkx as nx
@@ -209,7 +212,9 @@ class ColoringChain:
             "A sample with a proved error",
             "With fewer, .run(steps) still runs the chain, but promises nothing.",
         )
-        return self.run(self.mixing_bound(eps, proof="path"), rng=rng, progress=progress)
+        steps = self.mixing_bound(eps, proof="path")
+        _running.check_wait(self._rule, steps, "This sample", progress, stacklevel=2)
+        return self.run(steps, rng=rng, progress=progress)
 
     def colorings(self) -> list[Coloring]:
         """All the proper colorings, in lexicographic order.
@@ -253,10 +258,11 @@ class ColoringChain:
             >>> len(chain), chain[(0, 1), (2, 1)]
             (6, Fraction(1, 6))
         """
-        return MarkovChain(StateSpace(self._rule).transitions())
+        space = StateSpace(self._rule)
+        return MarkovChain(space.counts.astype(int), space.rows, normalize=True)
 
     def tv_distances(self, steps: int, start: ColoringLike | None = None) -> NDArray[np.float64]:
-        r"""The total variation distance to the uniform law at $t = 0, \dots, \text{steps}$.
+        r"""The total variation distance to uniform at $t = 0, \dots, \text{steps}$.
 
         It is from `start`, or by default from the start that is worst at each time. If the chain
         is reducible, the distance does not tend to 0.
@@ -274,7 +280,7 @@ class ColoringChain:
         return _mixing.tv_distances(StateSpace(self._rule), steps, x)
 
     def mixing_time(self, eps: Number | str = 0.25) -> int | float:
-        """The least $t$ at which the law from every start is within `eps` of uniform.
+        """The least $t$ at which the distribution from every start is within `eps` of uniform.
 
         It is `math.inf` if the chain is reducible. Starts that differ by a renaming of the colors
         or a symmetry of the graph mix alike, so one of each kind is followed.
@@ -414,6 +420,9 @@ class ColoringChain:
 
         Raises:
             ValueError: If $q \le 2\Delta$, or the runs would be too long.
+
+        Warns:
+            RuntimeWarning: If it will take over a minute or so, unless `progress` is true.
 
         Examples:
             >>> import networkx as nx

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from lecturelib._progress import batches
 from lecturelib.coloring._coupling import mixing_bound
 from lecturelib.coloring._rule import Coloring, Rule
-from lecturelib.coloring._running import STEPS, draw_moves, run
+from lecturelib.coloring._running import check_wait, draw_moves, run
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def estimate_count(rule: Rule, eps: Fraction, rng: np.random.Generator, progress
     edges = graph.number_of_edges() - rule.n + len(components)
     cyclic = (part for part in components if rule.degrees[list(part)].sum() >= 2 * len(part))
     plans = [_plan(Rule(graph.subgraph(part), rule.q), edges, eps) for part in cyclic]
-    STEPS.check(sum(map(_steps, plans)), "This estimate", "Give a larger eps, or a smaller graph.")
+    check_wait(rule, sum(map(_steps, plans)), "This estimate", progress, stacklevel=3)
 
     value = Fraction(rule.q ** len(components) * (rule.q - 1) ** (rule.n - len(components)))
     relative_variance = 0.0

@@ -1,8 +1,4 @@
-"""The distance to the uniform law, from following the whole law step by step.
-
-A step is computed from the total of each clique, which costs 2n operations for each coloring,
-where the transition matrix would cost up to nq.
-"""
+"""The distance to the uniform distribution, from following the chain's own step by step."""
 
 import math
 from collections.abc import Iterator
@@ -22,6 +18,8 @@ PRECISION = Limit(290, "decimal places")
 # Floats decide which side of eps a distance is on, unless the gap is below this share of the
 # distance one step earlier, to which the rounding error is proportional.
 _TIE = 1e-9
+# The share of eps that the quick estimate of a distance may be off by.
+_MARGIN = 0.01
 
 Floats = NDArray[np.float64]
 
@@ -37,6 +35,7 @@ def tv_distances(space: StateSpace, steps: int, start: Coloring | None) -> Float
 
 
 def mixing_time(space: StateSpace, eps: Fraction) -> int | float:
+    """Follow one start until it has mixed, and then only those that may take longer."""
     places = math.log10(eps.denominator) - math.log10(eps.numerator)
     PRECISION.check(places, "So small an eps", "Use .mixing_bound.")
     if not space.is_irreducible():
@@ -44,6 +43,9 @@ def mixing_time(space: StateSpace, eps: Fraction) -> int | float:
     starts = space.starts()
     slowest = 0
     for block in _blocks(space, starts):
+        block = _doubtful(space, block, slowest, float(eps))
+        if len(block) == 0:
+            continue
         before = np.eye(space.size, 1)
         for t, excess in enumerate(_excesses(space, block)):
             # The distance from a start never grows, so the times before `slowest` decide nothing.
@@ -51,10 +53,40 @@ def mixing_time(space: StateSpace, eps: Fraction) -> int | float:
                 if _within(space, block, t, before, excess, eps):
                     slowest = t
                     break
-                left = _steps_left(before[:, 0], excess[:, 0], float(eps)) if t else 0
-                _check_work(space, len(starts), t + left)
+                end = t + _steps_left(before[:, 0], excess[:, 0], float(eps)) if t else 0
+                _check_work(space, len(block), end)
+                _check_work(space, len(starts), _degree(space, end, float(eps)))
             before = excess
     return slowest
+
+
+def _degree(space: StateSpace, t: int, eps: float) -> int:
+    """A degree at which the series of `_doubtful` is off by at most `_MARGIN * eps`, or else t."""
+    # The terms past degree k add up to at most 2 exp(-k²/t), by Hoeffding's inequality. By
+    # Cauchy and Schwarz, they change the distance by at most sqrt(size)/2 times that.
+    tail = _MARGIN * eps / math.sqrt(space.size)
+    return t if tail < 1e-9 else min(t, math.ceil(math.sqrt(-t * math.log(tail))))
+
+
+def _doubtful(space: StateSpace, starts: NDArray[np.intp], t: int, eps: float) -> NDArray[np.intp]:
+    """The starts, less some that are surely within eps at time t.
+
+    P is symmetric with eigenvalues in [0, 1]. There x^t is close to a sum of Chebyshev polynomials
+    in 2x - 1 of degree about sqrt(t), so that many products stand in for t steps.
+    """
+    degree = _degree(space, t, eps)
+    if degree == t:
+        return starts
+    weights = [math.comb(2 * t, t) / 4**t]  # In general, twice C(2t, t + k) / 4^t.
+    for k in range(degree):
+        weights.append(weights[-1] * (t - k) / (t + k + 1) * (1 if k else 2))
+    older = next(_excesses(space, starts))
+    newer, total = 2 * space.step(older) - older, weights[0] * older
+    for weight in weights[1:]:
+        total += weight * newer
+        older, newer = newer, 4 * space.step(newer) - 2 * newer - older
+    error = math.sqrt(space.size) / 2 * (1 - sum(weights) + 1e-10)  # The last term is for rounding.
+    return starts[_distances(total) + error > eps]
 
 
 def _check_work(space: StateSpace, starts: int, steps: int) -> None:
@@ -68,22 +100,20 @@ def _check_work(space: StateSpace, starts: int, steps: int) -> None:
 
 def _blocks(space: StateSpace, starts: NDArray[np.intp]) -> list[NDArray[np.intp]]:
     """Groups of starts that fit in the cache. The first goes alone, to gauge the work quickly."""
-    return np.split(starts, range(1, len(starts), max(8, 100_000 // space.size)))
+    return np.split(starts, range(1, len(starts), max(16, 100_000 // space.size)))
 
 
 def _excesses(space: StateSpace, starts: NDArray[np.intp]) -> Iterator[Floats]:
-    """The law minus the uniform law at t = 0, 1, 2, ..., with a column for each start.
+    """The distribution minus the uniform one at t = 0, 1, 2, ..., with a column for each start.
 
-    Following this difference, and not the law, keeps the digits of a tiny distance.
+    Following this difference keeps the digits of a tiny distance.
     """
-    moves = space.rule.n * space.rule.q
-    gather, stay = space.members.T / moves, space.blocked[:, None] / moves
     excess = np.zeros((space.size, len(starts)))
     excess[starts, np.arange(len(starts))] = 1
     while True:
         excess -= excess.mean(axis=0)
         yield excess
-        excess = stay * excess + space.members @ (gather @ excess)
+        excess = space.step(excess)
 
 
 def _distances(excess: Floats) -> Floats:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import chain
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,7 +25,7 @@ ColoringLike = Sequence[int] | Mapping[Any, int] | NDArray[np.integer[Any]]
 
 COLORS = Limit(10**9, "colors")
 
-_REAL = (int, float, np.integer, np.floating)
+_REAL: Any = (int, float, np.bool_, Real)
 
 
 class Rule:

@@ -1,5 +1,7 @@
 """Running the chain, alone or as two copies that share their moves."""
 
+import math
+import warnings
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,6 +15,20 @@ STEPS = Limit(10**11, "steps")
 RECORDED = Limit(10**8, "recorded numbers")
 
 Draws = NDArray[np.uint32]
+
+
+def check_wait(rule: Rule, steps: int, work: str, progress: bool, stacklevel: int) -> None:
+    """Refuse a run that is too long, and announce a slow one, whose length the user cannot see."""
+    STEPS.check(steps, work, "Give a larger eps, or a smaller graph.")
+    # A step takes about 15 nanoseconds, and one more for every two neighbors.
+    minutes = steps * (15 + rule.degrees.mean() / 2) / 60e9
+    if minutes > 1 and not progress:
+        warnings.warn(
+            f"{work} takes {steps:,} steps, or roughly {math.ceil(minutes):,} minutes. Pass "
+            "progress=True to watch it, or stop it and give a larger eps or a smaller graph.",
+            RuntimeWarning,
+            stacklevel=stacklevel + 1,
+        )
 
 
 def draw_moves(

@@ -4,7 +4,7 @@ Call the proper colorings that agree everywhere but at v a *clique* at v. Each c
 cliques, and moves to every other member of each with probability 1/(nq).
 """
 
-from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,7 @@ class StateSpace:
                 f"The graph has no proper coloring with q = {rule.q}, so the chain has no "
                 f"states. Any q > Δ = {rule.max_degree} has one."
             )
-        STATES.check(self.size, "The transition matrix", "Use .mixing_bound or .couple.")
+        STATES.check(self.size, "This chain", "Use .mixing_bound or .couple.")
         cliques = np.column_stack([self._cliques_at(v) for v in range(rule.n)])
         self.cliques = cliques + np.append(0, (cliques.max(axis=0) + 1).cumsum()[:-1])
         # A row for each coloring, with a 1 in the column of each of its n cliques.
@@ -40,8 +40,9 @@ class StateSpace:
             (np.ones(cliques.size), self.cliques.ravel(), np.arange(0, cliques.size + 1, rule.n))
         )
         # How many of its nq moves each coloring accepts, and how many a neighbor blocks.
-        self.accepted = np.bincount(self.cliques.ravel())[self.cliques].sum(axis=1)
-        self.blocked = rule.n * rule.q - self.accepted
+        accepted = np.bincount(self.cliques.ravel())[self.cliques].sum(axis=1)
+        self.blocked = rule.n * rule.q - accepted
+        self.transitions = int(accepted.sum()) - self.size * (rule.n - 1)
 
     def _cliques_at(self, v: int) -> NDArray[np.intp]:
         others = self.rows.copy(order="C")
@@ -51,21 +52,26 @@ class StateSpace:
     def index(self, x: Coloring) -> int:
         return int((self.rows == x).all(axis=1).argmax())
 
-    def transitions(self) -> dict[Coloring, dict[Coloring, Fraction]]:
+    @cached_property
+    def counts(self) -> Any:
+        """How many of the nq moves lead from each coloring to each, as a sparse matrix."""
         TRANSITIONS.check(
-            int(self.accepted.sum()) - self.size * (self.rule.n - 1),
+            self.transitions,
             "Writing out the chain",
             "Use .mixing_time or .tv_distances, which do without.",
         )
-        states = list(map(tuple, self.rows.tolist()))
-        one_move = Fraction(1, self.rule.n * self.rule.q)
-        reached = (self.members @ self.members.T).sorted_indices()
-        rows = {}
-        for i, x in enumerate(states):
-            successors = reached.indices[reached.indptr[i] : reached.indptr[i + 1]].tolist()
-            rows[x] = {states[j]: one_move for j in successors}
-            rows[x][x] = 1 - (len(successors) - 1) * one_move
-        return rows
+        counts = (self.members @ self.members.T).sorted_indices()
+        counts.setdiag(self.blocked + self.rule.n)
+        return counts
+
+    def step(self, columns: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The transition matrix times these columns."""
+        if self.transitions < min(3 * self.cliques.size, TRANSITIONS.most):
+            product = self.counts @ columns
+        else:  # With many colors, it is quicker to add up each clique once.
+            product = self.blocked[:, None] * columns + self.members @ (self.members.T @ columns)
+        product /= self.rule.n * self.rule.q
+        return np.asarray(product)
 
     def is_irreducible(self) -> bool:
         return not _components(np.arange(self.size)[:, None], self.size + self.cliques).any()

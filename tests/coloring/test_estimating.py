@@ -76,3 +76,16 @@ def test_it_needs_its_hypothesis():
 def test_too_much_is_refused(eps):
     with pytest.raises(ValueError, match=r"past the limit.*larger eps"):
         ColoringChain(nx.petersen_graph(), 7).estimate_count(eps)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda: ColoringChain(nx.grid_2d_graph(25, 25), 9).estimate_count(),
+        lambda: ColoringChain(nx.star_graph(20_000), 40_001).sample(),
+    ],
+)
+def test_a_long_wait_is_announced_first(work):
+    with pytest.raises(RuntimeWarning, match=r"minutes.*progress=True"):
+        work()

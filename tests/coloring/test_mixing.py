@@ -146,3 +146,14 @@ def test_no_colorings_no_chain():
 def test_too_much_is_refused(graph, q, work):
     with pytest.raises(ValueError, match=r"past the limit.*Use \."):
         work(ColoringChain(graph, q))
+
+
+@pytest.mark.parametrize("eps", [0.5, 0.25, 0.01, 1e-4])
+@pytest.mark.parametrize(
+    ("graph", "q"), [(nx.path_graph(7), 3), (nx.bull_graph(), 4), (nx.lollipop_graph(3, 2), 4)]
+)
+def test_no_slow_start_is_passed_over(graph, q, eps):
+    t, matrix = ColoringChain(graph, q).mixing_time(eps), brute.matrix(graph, q)
+    gaps = (np.linalg.matrix_power(matrix, s) - 1 / len(matrix) for s in (t - 1, t))
+    before, after = (np.abs(gap).sum(axis=1).max() / 2 for gap in gaps)
+    assert after <= eps < before

@@ -104,7 +104,7 @@ def test_bad_numbers_of_steps(steps):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="SIGINT cannot be sent there")
-@pytest.mark.filterwarnings("ignore:Perfect sampling")
+@pytest.mark.filterwarnings("ignore:Perfect sampling", "ignore:This estimate")
 @pytest.mark.parametrize(
     "work",
     [
