@@ -1,4 +1,4 @@
-r"""The Metropolis algorithm: a chain whose stationary law is proportional to given weights.
+r"""The Metropolis algorithm: a chain with a stationary distribution in proportion to weights.
 
 From $x$ the chain proposes $y$ with probability $Q(x, y)$, and accepts with probability
 $\min\{1, \pi(y) Q(y, x) / (\pi(x) Q(x, y))\}$. Otherwise it stays at $x$.
@@ -142,8 +142,8 @@ def metropolis_sample(
     r"""Run the Metropolis algorithm on a space that need not be listed.
 
     Args:
-        start: The first state, of positive weight. States can be anything. If they can change, as
-            lists and arrays can, `propose` gets a copy.
+        start: The first state, of positive weight. States can be anything. Of a list, an array or
+            a graph, `propose` gets a copy. It must not change an object of your own class.
         propose: `propose(x, rng)` returns a random candidate for the state after `x`.
         log_weight: `log_weight(x)` is $\ln \pi(x)$ up to a constant, or `-math.inf`.
         steps: The number of proposals.
@@ -180,6 +180,8 @@ def metropolis_sample(
             if y is None and x is not None and not isinstance(x, Hashable):
                 raise TypeError("propose returned None. It must return the proposed state.")
             there = logarithm(log_weight(y), "log_weight", y)
+            if y is x and there != here and hash(x) == object.__hash__(x):  # Hashed by identity.
+                raise ValueError(f"propose changed {x!r} in place. Let it change a copy.")
             gain = there - here
             if log_proposal is not None and there > -math.inf:
                 gain += _correction(log_proposal, x, y)
@@ -194,7 +196,12 @@ def metropolis_sample(
 
 
 def _own(state: Any) -> Any:
-    return state if isinstance(state, Hashable) else deepcopy(state)
+    """A copy of a state that can change, so that a rejected proposal leaves no trace."""
+    try:
+        hash(state)
+    except TypeError:
+        return deepcopy(state)
+    return deepcopy(state) if hasattr(state, "add_edge") else state  # A graph has a hash too.
 
 
 def _correction(log_proposal: Callable[[Any, Any], Any], x: Any, y: Any) -> float:

@@ -3,11 +3,14 @@
 Each function draws on the Axes `ax`, or on a new figure of a fitting size, and returns the Axes.
 Call `plt.show()` to see it. Ink, paper and hues come from the current Matplotlib style, and no
 picture relies on color alone. Labels are plain text: a dollar sign is a dollar sign.
+
+The pictures are in `_transitions`, `_distributions`, `_grids`, `_colorings` and `_state_graph`.
+They share `_panel` (space and colors), `_layout` (where vertices go), `_arrows` and `_text`.
 """
 
 from lecturelib.plots._colorings import coloring
+from lecturelib.plots._distributions import distribution, frequencies
 from lecturelib.plots._grids import matrix, move_grid
-from lecturelib.plots._laws import distribution, frequencies
 from lecturelib.plots._state_graph import state_graph
 from lecturelib.plots._transitions import flows, transition_graph
 

@@ -50,7 +50,7 @@ def _between(centers: Points, i: int, j: int, half: Points, width: float, bend: 
     """The arrow from node i to node j, leaving at the angle `bend` to the straight line."""
     ahead = _unit(centers[j] - centers[i])
     out, back = _turned(ahead, bend), _turned(-ahead, -bend)
-    # Thick arrows stand further off the node and further round it, so that they pass each other.
+    # Thick arrows stand further off the node and further around it, so that they pass each other.
     rim = half + min(0.5 + 1.5 * width, 8, math.dist(centers[i], centers[j]) / 12)
     wider = math.copysign(0.05 + 0.04 * max(width - 7, 0), bend)
     start = centers[i] + _rim(rim, _turned(out, wider))

@@ -11,6 +11,8 @@ from matplotlib.collections import LineCollection
 from lecturelib._arguments import whole_number
 from lecturelib._limits import Limit
 from lecturelib.coloring import ColoringChain
+from lecturelib.finite._distributions import in_order
+from lecturelib.finite._states import one_or_more
 from lecturelib.plots._layout import (
     Positions,
     fit,
@@ -46,7 +48,7 @@ def coloring(
         graph: A graph without loops.
         colors: Numbers 0, 1, ... in the order of the vertices, or a dict from vertex to number.
         pos: A point `(x, y)` for each vertex, in any units.
-        highlight: Vertices to put a heavy ring round.
+        highlight: Vertices to put a heavy ring around.
         ax: The Axes to draw on. By default, those of a new figure.
 
     Raises:
@@ -62,7 +64,7 @@ def coloring(
     """
     simple, vertices = simple_graph(graph, VERTICES), list(graph)
     numbers = _numbers(colors, vertices)
-    ringed = [highlight] if highlight in graph and highlight != () else list(highlight)
+    ringed = one_or_more(highlight, graph)
     if strangers := [v for v in ringed if v not in graph]:
         raise ValueError(f"highlight has {strangers[0]!r}, which is not a vertex of the graph.")
 
@@ -109,7 +111,7 @@ def simple_graph(graph: "nx.Graph[Any]", limit: Limit) -> "nx.Graph[int]":
 
 def _numbers(colors: Any, vertices: list[Hashable]) -> list[int]:
     if not hasattr(colors, "keys"):
-        if len(colors) != len(vertices):
+        if len(colors := in_order(colors, "colors")) != len(vertices):
             raise ValueError(f"Give one color for each vertex: {len(vertices)}, not {len(colors)}.")
         colors = dict(zip(vertices, colors, strict=True))
     if missing := [v for v in vertices if v not in colors]:

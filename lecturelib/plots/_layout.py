@@ -63,7 +63,7 @@ def layout(graph: "nx.Graph[int]", box: Points, enough: float, stretch: bool = F
 
 
 def _ring(n: int, box: Points) -> Points:
-    """Points at equal steps, clockwise round an ellipse, with a level side at the bottom."""
+    """Points at equal steps, clockwise around an ellipse, with a level side at the bottom."""
     angles = np.linspace(0, 2 * math.pi, 1441)
     curve = np.column_stack([np.sin(angles), np.cos(angles)]) * box
     along = np.append(0, np.linalg.norm(np.diff(curve, axis=0), axis=1).cumsum())
@@ -128,7 +128,7 @@ def clearance(graph: "nx.Graph[int]", points: Points) -> float:
 def fit(points: Points, box: Points, reach: Points | None = None, most: float = math.inf) -> Points:
     """Center the points and scale them to the box, but to a spacing of no more than `most`.
 
-    `reach[i]` holds two opposite corners of what is drawn round point i, relative to it.
+    `reach[i]` holds two opposite corners of what is drawn around point i, relative to it.
     """
     points = points - (points.min(axis=0) + points.max(axis=0)) / 2
     if len(points) == 1:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence, Sized
+from collections.abc import Hashable, Iterable, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -14,26 +14,28 @@ from scipy.optimize import isotonic_regression
 
 from lecturelib._arguments import number
 from lecturelib._limits import Limit
+from lecturelib.finite._distributions import in_order
+from lecturelib.finite._states import read_path
 from lecturelib.plots._panel import WIDEST, axes, hue, ink, room
 from lecturelib.plots._text import PLAIN, SMALL, key, name, name_ticks, sizes
 
 HATCHES = ("", "////", "xxxx", "\\\\\\\\", "----", "++++")
-LAWS = Limit(len(HATCHES), "distributions")
+DISTRIBUTIONS = Limit(len(HATCHES), "distributions")
 BARS = Limit(1_000, "bars")
 CURVES = Limit(20, "curves")
 POINTS_ON_A_CURVE = 300
 LEADER = {"arrowstyle": "-", "linewidth": 0.7, "relpos": (0, 0.5), "patchA": None, "shrinkB": 0}
 
 
-def distribution(*laws: Any, labels: Sequence[str] = (), ax: Axes | None = None) -> Axes:
+def distribution(*distributions: Any, labels: Sequence[str] = (), ax: Axes | None = None) -> Axes:
     """Draw one or more distributions as bars, grouped by state.
 
     A state that a distribution leaves out has probability 0. The probabilities need not sum to 1,
     so the first terms of an infinite distribution will do.
 
     Args:
-        *laws: Mappings from state to probability. A list or array follows the states of the first
-            mapping, or is on 0, 1, ... if there is none.
+        *distributions: Mappings from state to probability. A list or array follows the states of
+            the first mapping, or is on 0, 1, ... if there is none.
         labels: A name for each distribution, for the key.
         ax: The Axes to draw on. By default, those of a new figure.
 
@@ -48,31 +50,34 @@ def distribution(*laws: Any, labels: Sequence[str] = (), ax: Axes | None = None)
         [0.25, 0.75, 1.0, 0.0]
     """
     labels = [labels] if isinstance(labels, str) else list(labels)
-    if labels and len(labels) != len(laws):
-        raise ValueError(f"Give one label for each distribution: {len(laws)}, not {len(labels)}.")
-    if loose := [law for law in laws if not isinstance(law, Sized)]:
-        raise TypeError(f"{loose[0]!r} is not a distribution. Give a dict or a list.")
-    LAWS.check(len(laws), "This chart", "Share them among several panels.")
-    BARS.check(max(map(len, laws), default=0), "This chart", "Draw a curve with plt.plot.")
-    order = next((list(law.keys()) for law in laws if hasattr(law, "keys")), None)
-    tables = [_probabilities(law, order) for law in laws]
+    if labels and len(labels) != len(distributions):
+        raise ValueError(
+            f"Give one label for each distribution: {len(distributions)}, not {len(labels)}."
+        )
+    distributions = tuple(
+        law if hasattr(law, "keys") else in_order(law, "A distribution") for law in distributions
+    )
+    DISTRIBUTIONS.check(len(distributions), "This chart", "Share them among several panels.")
+    BARS.check(max(map(len, distributions), default=0), "This chart", "Draw a curve with plt.plot.")
+    order = next((list(law.keys()) for law in distributions if hasattr(law, "keys")), None)
+    tables = [_probabilities(law, order) for law in distributions]
     states: list[Any] = list(dict.fromkeys(itertools.chain(*tables)))
     if not states:
         raise ValueError("There is nothing to draw. Give a distribution, such as {'a': 1}.")
-    BARS.check(len(states) * len(laws), "This chart", "Draw curves with plt.plot.")
+    BARS.check(len(states) * len(distributions), "This chart", "Draw curves with plt.plot.")
     # Whole numbers keep their order and their gaps, unless the gaps would dwarf the bars.
     whole = all(isinstance(x, Integral) and not isinstance(x, bool) for x in states)
     states = sorted(states) if whole else states
     numeric = whole and 0 < states[-1] - states[0] < 4 * len(states) and abs(states[0]) < 10**6
     places = np.array(states if numeric else range(len(states)))
 
-    ax = axes(ax, max(300, 80 + len(states) * (16 + 14 * len(laws))), 210)
+    ax = axes(ax, max(300, 80 + len(states) * (16 + 14 * len(distributions))), 210)
     width, height = np.maximum(room(ax) - (45, 25), 30)
-    thickness, groups = 0.8 / len(laws), []
+    thickness, groups = 0.8 / len(distributions), []
     for k, table in enumerate(tables):
         # In SVG a hatch takes on the opacity of its fill, so hatched bars have no fill.
         style: dict[str, Any] = {"hatch": HATCHES[k], "facecolor": "none" if k else hue(0, 0.6)}
-        centers = places + (k - (len(laws) - 1) / 2) * thickness
+        centers = places + (k - (len(distributions) - 1) / 2) * thickness
         heights = [table.get(x, 0) for x in states]
         groups.append(ax.bar(centers, heights, 0.9 * thickness, ec=hue(k), lw=0.9, **style))
     if numeric and len(states) <= 10:
@@ -168,14 +173,12 @@ def _probabilities(law: Any, order: list[Hashable] | None) -> dict[Hashable, flo
 
 def _running_counts(path: Any, states: Iterable[Hashable]) -> tuple[Any, list[Counter[Hashable]]]:
     """Times that are evenly spaced on a log scale, and the visits up to each."""
-    path = path if isinstance(path, np.ndarray) else list(path)
-    if not len(path):
-        raise ValueError("The path is empty. Give the states visited, as chain.simulate does.")
+    # A long array is read in pieces, to save memory.
+    path = path if isinstance(path, np.ndarray) and path.size else read_path(path)
     times = np.unique(np.geomspace(1, len(path), POINTS_ON_A_CURVE).round().astype(int))
     counts = [Counter(dict.fromkeys(states, 0))]
     for start, stop in itertools.pairwise([0, *times]):
-        part = path[start:stop].tolist() if isinstance(path, np.ndarray) else path[start:stop]
         counts.append(counts[-1].copy())
-        counts[-1].update(map(tuple, part) if isinstance(part[0], list) else part)
+        counts[-1].update(read_path(path[start:stop]))
         CURVES.check(len(counts[-1]), "This chart", "Group the states, or use plots.distribution.")
     return times, counts[1:]
