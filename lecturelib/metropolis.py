@@ -85,7 +85,7 @@ def hastings_chain(
     r"""The Metropolis-Hastings chain, which corrects any proposal $Q$ to make $\pi$ stationary.
 
     A move from $x$ to $y$ is accepted with probability
-    $\min\{1, \pi(y) Q(y, x) / (\pi(x) Q(x, y))\}$. So a move that $Q$ cannot undo is rejected,
+    $\min\{1, \pi(y) Q(y, x) / (\pi(x) Q(x, y))\}$. So a move that $Q$ cannot undo is refused,
     unless $x$ has weight zero.
 
     Args:
@@ -153,7 +153,7 @@ def metropolis_sample(
         progress: Whether to show a progress bar.
 
     Returns:
-        A record with `.path`, a read-only 1-d array of `steps + 1` states in which a rejection
+        A record with `.path`, a read-only 1-d array of `steps + 1` states in which a refusal
             repeats the state, and `.acceptance_rate`, the share of proposals accepted (0 if none
             was made).
 
@@ -196,7 +196,7 @@ def metropolis_sample(
 
 
 def _own(state: Any) -> Any:
-    """A copy of a state that can change, so that a rejected proposal leaves no trace."""
+    """A copy of a state that can change, so that a refused proposal leaves no trace."""
     try:
         hash(state)
     except TypeError:

@@ -95,5 +95,5 @@ def accepted(proposal: Moves, weights: Numbers) -> Moves:
     # A ratio that is 1 but for rounding must not leave a loop, which would change the period.
     sure = plain(chance) >= (1 if exact else 1 - 2e-15)
     chance[sure] = whole(sure[sure], exact)
-    rejected = 1 - chance if exact else Wide.of(1 - floats(chance))
-    return proposal.altered(Q * chance, totals(Q * rejected, x, proposal.n))
+    refused = 1 - chance if exact else Wide.of(1 - floats(chance))
+    return proposal.altered(Q * chance, totals(Q * refused, x, proposal.n))
