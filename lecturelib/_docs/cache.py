@@ -1,6 +1,7 @@
 """Results kept between builds, for as long as their key and the libraries stay the same."""
 
 import functools
+import glob
 import hashlib
 import importlib
 import sys
@@ -21,8 +22,10 @@ def digest(*parts: object) -> str:
 
 def source_digest(folder: Path = PACKAGE) -> str:
     """A hash of the source as it is now on disk."""
-    paths = sorted(path for path in folder.rglob("*.py") if path.is_file())
-    return digest([(path.relative_to(PACKAGE).as_posix(), path.read_bytes()) for path in paths])
+    source = hashlib.sha256()
+    for name in sorted(glob.glob("**/*.py", root_dir=folder, recursive=True)):  # noqa: PTH207
+        source.update(name.encode() + b"\0" + (folder / name).read_bytes() + b"\0")
+    return source.hexdigest()
 
 
 _source_in_memory = source_digest()

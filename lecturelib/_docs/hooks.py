@@ -1,11 +1,14 @@
-"""MkDocs hooks for the files that the site serves and the checkout does not hold."""
+"""MkDocs hooks, chiefly for the files that the site serves and the checkout does not hold."""
 
 import posixpath
+import re
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
+from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
@@ -19,6 +22,7 @@ PDFS = {
     "downloads/course.pdf": "the course as a PDF",
     "downloads/course-without-solutions.pdf": "a PDF without the solutions",
 }
+UNSEARCHED = re.compile(r"<(svg|math)\b.*?</\1>|</?span\b[^>]*>", re.DOTALL)
 
 
 def on_files(files: Files, config: MkDocsConfig) -> None:
@@ -64,6 +68,20 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
     return markdown.replace("\n<!-- install -->\n", f"\n{install}\n").replace(
         "\n<!-- pdf -->\n", f"\n{on_paper}\n"
     )
+
+
+@event_priority(50)
+def _before_search(context: dict[str, Any], /, page: Page, **_: Any) -> None:
+    """Search would spend a third of a cached build on parsing tags that it then skips."""
+    context["whole_page"], page.content = page.content, UNSEARCHED.sub("", page.content or "")
+
+
+@event_priority(-50)
+def _after_search(context: dict[str, Any], /, page: Page, **_: Any) -> None:
+    page.content = context.pop("whole_page")
+
+
+on_page_context = CombinedEvent(_before_search, _after_search)
 
 
 def _download(page: File, suffix: str) -> str:
