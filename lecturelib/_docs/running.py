@@ -18,6 +18,9 @@ from unittest import mock
 from lecturelib._docs.blocks import Block
 from lecturelib._docs.cache import cached, load_current_package, source_digest
 
+# The warnings that Python does not show unless it is asked to.
+UNSEEN = (DeprecationWarning, PendingDeprecationWarning, ImportWarning, ResourceWarning)
+
 
 class Output(NamedTuple):
     """Printed text, the TeX of an object printed on `line`, or the SVG of a figure."""
@@ -107,7 +110,8 @@ def _fresh_start(transcript: Transcript) -> Iterator[dict[str, Any]]:
         np.printoptions(),
         site_style(),
     ):
-        warnings.simplefilter("ignore", DeprecationWarning)
+        for category in UNSEEN:
+            warnings.simplefilter("ignore", category)
         outer, sys.modules["__main__"] = sys.modules["__main__"], main
         try:
             yield vars(main)

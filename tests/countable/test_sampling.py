@@ -134,8 +134,13 @@ def test_huge_states():
     ],
 )
 def test_ctrl_c_stops_a_long_run(work):
-    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
-    signal.setitimer(signal.ITIMER_VIRTUAL, 0.1)
+    def press(_, frame):
+        # Python drops an exception raised in a callback of the garbage collector, so press again.
+        if frame.f_globals.get("__name__", "").startswith("lecturelib"):
+            raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGVTALRM, press)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.1, 0.02)
     try:
         with pytest.raises(KeyboardInterrupt):
             work()

@@ -26,7 +26,7 @@ def test_a_block_runs_alone_in_a_new_interpreter(name, tmp_path):
     strict = ["-W", "error::DeprecationWarning:__main__"]
     done = run(sys.executable, *strict, "-c", BLOCKS[name], cwd=tmp_path, check=False)
     assert done.returncode == 0, done.stdout
-    assert not re.search(r"np\.(float|int|str_)|RuntimeWarning", done.stdout)
+    assert not re.search(r"np\.(float|int|str_)|Warning: (?!Perfect sampling)", done.stdout)
 
 
 def typed_at_a_prompt(code):

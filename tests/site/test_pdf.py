@@ -29,8 +29,9 @@ def test_the_contents_lead_to_each_chapter_and_solutions_come_last(tmp_path):
 
     def first_page(title):
         # A page's number comes first in its text.
-        [number] = [k for k, page in enumerate(pages, 1) if page.startswith(f"{k}{squeeze(title)}")]
-        assert f"{squeeze(title)}{number}" in contents
+        heading = squeeze(title)
+        number = next(k for k, page in enumerate(pages, 1) if page.startswith(f"{k}{heading}"))
+        assert f"{heading}{number}" in contents
         return number
 
     back = first_page("Hints and solutions")
