@@ -61,7 +61,7 @@ def test_every_edge_is_drawn_and_nothing_overlaps(graph):
     ax = plots.coloring(graph, nx.greedy_color(graph))
     centers = places(ax)[: len(graph)]
     assert nx.utils.edges_equal(
-        [[nearest(centers, e) for e in edge] for edge in lines(ax, 0)], graph.edges
+        [tuple(nearest(centers, e) for e in edge) for edge in lines(ax, 0)], graph.edges
     )
     assert (pdist(centers) > ax.collections[-1].get_widths()).all()
     assert overlapping_texts(ax) == []
@@ -112,7 +112,7 @@ def test_the_state_graph_is_right_and_legible(graph, q):
     centers = places(ax).reshape(-1, n, 2).mean(axis=1)
     assert sorted(shown) == proper
     assert nx.utils.edges_equal(
-        [[shown[nearest(centers, e)] for e in line[[0, -1]]] for line in lines(ax, 0)], moves
+        [tuple(shown[nearest(centers, e)] for e in line[[0, -1]]) for line in lines(ax, 0)], moves
     )
 
     (diameter,) = of_type(ax, EllipseCollection)[0].get_widths()
