@@ -1,4 +1,4 @@
-"""The distance to the uniform distribution, from following the chain's own step by step."""
+"""The distance to the uniform distribution, found by following the chain step by step."""
 
 import math
 from collections.abc import Iterator

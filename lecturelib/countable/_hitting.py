@@ -19,6 +19,7 @@ from flint import arb, ctx, fmpq
 from lecturelib._arguments import Number
 from lecturelib._limits import Limit, warn_of_overflow
 from lecturelib.countable._rates import Rates
+from lecturelib.finite._numbers import public
 
 STATE = Limit(1_000, "digits")
 DIGITS = Limit(200_000, "digits")
@@ -52,7 +53,7 @@ def evaluate(formula: Callable[..., Value], rates: Rates, *states: int) -> Numbe
     if value is None:
         return math.inf
     if rates.is_exact:
-        return Fraction(int(value.p), int(value.q))
+        return public(value)
     if math.isinf(rounded := float(arb(value))):
         warn_of_overflow(stacklevel=3)
     return abs(rounded)  # A difference that is 0 may round to -0.0.

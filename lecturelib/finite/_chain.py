@@ -465,7 +465,8 @@ class MarkovChain:
         eps = tolerance(eps)
         if not self._structure.converges():
             return math.inf
-        return _mixing.mixing_time(self._structure, eps)
+        _mixing.check_time(self._moves, eps)
+        return _mixing.mixing_time(self._structure, floats(self.to_float()._pi), eps)
 
     def hitting_probabilities(self, *targets: Any, avoid: Any = ()) -> StateVector:
         r"""For each start, the probability of reaching a target before any state in `avoid`.

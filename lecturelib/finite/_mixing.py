@@ -47,13 +47,15 @@ def _distance(gaps: Array) -> float:
     return float(np.abs(gaps).sum(axis=1).max() / 2)
 
 
-def mixing_time(structure: Structure, eps: Fraction) -> int:
-    """For a chain that converges. The distance never rises, so bisection finds the time."""
-    moves = structure.moves
+def check_time(moves: Moves, eps: Fraction) -> None:
     MIXING.check(moves.n, "The mixing time", "Use .tv_distances(steps, start) from one start.")
     if eps < 1e-290:
         raise ValueError("eps is too small to tell from 0 in floating point. Give 1e-290 or more.")
-    pi = floats(stationary_laws(Structure(moves.rounded)))
+
+
+def mixing_time(structure: Structure, pi: Array, eps: Fraction) -> int:
+    """For a chain that converges. The distance never rises, so bisection finds the time."""
+    moves = structure.moves
     # The allowance lets a tie count as one in spite of rounding.
     t, before, after = _search(moves.rounded, pi, float(eps) * (1 + 1e-13))
     doubt = 1e-10 * eps + (1e-14 if t <= 4 * moves.n else 0)

@@ -82,8 +82,10 @@ export default function coupling(root) {
     keyed(disk([12, 7], 5.5, { class: "ring" }), "latest move"),
   );
 
-  let setup = prepare();
-  let run = begin();
+  /** @type {ReturnType<typeof prepare>} */
+  let setup;
+  /** @type {ReturnType<typeof begin>} */
+  let run;
 
   function prepare() {
     const [graph, q, start] = [GRAPHS[name.value], colors.value, STARTS[name.value]];

@@ -64,7 +64,8 @@ export default function recoloring(root) {
   const side = panel("Try a move by hand", prompt, palette, freedom, panel("Colorings visited", meter, tally, reach));
 
   let chosen = 0;
-  let run = begin();
+  /** @type {ReturnType<typeof begin>} */
+  let run;
 
   function begin() {
     const [graph, q] = [GRAPHS[name.value], colors.value];
