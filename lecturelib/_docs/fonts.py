@@ -1,6 +1,7 @@
 """Web fonts, cut from the fonts in installed packages."""
 
 import io
+from copy import deepcopy
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
@@ -50,6 +51,12 @@ def web_font(font: Font) -> bytes:
     options = subset.Options(flavor="woff2", hinting=False, name_IDs=[0, 13, 14])
     options.layout_features += ["ssty", "dtls", "flac", "tnum"]
     face = subset.load_font(font.source, options)
+    if "MATH" in face:
+        # The forms for subscripts and primes are listed under a script that Chromium never selects.
+        records = face["GSUB"].table.ScriptList.ScriptRecord
+        [math] = (record.Script for record in records if record.ScriptTag == "math")
+        for record in records:
+            record.Script = deepcopy(math)  # The subsetter changes each in place.
     subsetter = subset.Subsetter(options)
     subsetter.populate(unicodes=subset.parse_unicodes(font.unicodes))
     subsetter.subset(face)
