@@ -54,7 +54,7 @@ def main():
     for race in races():
         ours, theirs = race.times()
         peer = f"{race.peer}, {1000 * theirs:,.0f} ms"
-        row(race.work, f"{1000 * ours:,.0f} ms", peer, f"{theirs / ours:.1f} ×", f"{race.goal} ×")
+        row(race.work, f"{1000 * ours:,.0f} ms", peer, f"{theirs / ours:.1f}×", f"{race.goal}×")
 
 
 if __name__ == "__main__":
