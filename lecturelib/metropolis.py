@@ -6,28 +6,26 @@ $\min\{1, \pi(y) Q(y, x) / (\pi(x) Q(x, y))\}$. Otherwise it stays at $x$.
 
 import math
 from collections.abc import Callable, Hashable
-from copy import deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lecturelib._arguments import Seed, whole_number
-from lecturelib._limits import Limit
-from lecturelib._progress import batches
+from lecturelib._core.arguments import Seed, read_count, read_logarithm
+from lecturelib._core.budgets import ENTRY, MEMORY
+from lecturelib._core.distributions import read_weights
+from lecturelib._core.graphs import read_edges
+from lecturelib._core.loops import batches
+from lecturelib._core.matrix import Matrix
+from lecturelib._core.numbers import Array, Numbers, minimum
+from lecturelib._core.states import copy_if_mutable, label_array, stacked
 from lecturelib.finite import MarkovChain
-from lecturelib.finite._graphs import read_graph
-from lecturelib.finite._moves import Moves
-from lecturelib.finite._numbers import Array, is_exact, joined, whole
-from lecturelib.finite._states import label_array
-from lecturelib.finite._weights import accepted, logarithm, read_weights
 
 if TYPE_CHECKING:
     import networkx as nx
 
 __all__ = ["hastings_chain", "metropolis_chain", "metropolis_sample"]
-
-_STEPS = Limit(100_000_000, "steps")
 
 
 def metropolis_chain(
@@ -62,21 +60,16 @@ def metropolis_chain(
         b  1/3  1/2  1/6
         c  1/3  1/3  1/3
     """
-    states, sources, targets = read_graph(graph)
-    if graph.is_directed():
-        raise ValueError(
-            "The graph is directed, but the Metropolis chain must be able to undo each move. "
-            "Use graph.to_undirected(), or hastings_chain(random_walk(graph), weights)."
-        )
-    target = read_weights(states, weights, log_weights)
-    n, edges = len(states), sources != targets
-    sources, targets, each = sources[edges], targets[edges], np.arange(n)
-    degrees = np.bincount(sources, minlength=n)
-    draws = joined(np.ones_like(sources), degrees.max() + 1 - degrees)
-    exact = is_exact(target)
-    chances = whole(draws, exact) / whole(degrees.max(keepdims=True) + 1, exact)
-    proposal = Moves.of(n, joined(sources, each), joined(targets, each), chances)
-    return MarkovChain._of(states, accepted(proposal, target))
+    states, x, y = read_edges(graph)  # Each edge both ways, and no loops.
+    w = read_weights(states, weights, log_weights)
+    degrees = np.bincount(x, minlength=len(states))
+    choices = degrees.max() + 1  # Δ + 1: one for each neighbor, and the rest propose x itself.
+    edges = Matrix.of(len(states), x, y, w.like(np.ones_like(x)))
+    Q = (edges + Matrix.diagonal(w.like(choices - degrees))) / choices
+    pi = w * (w.like(1) / choices)  # Any multiple will do. This one rounds as Hastings' rule does.
+    x, y = Q.sources, Q.targets
+    accept = minimum(1, pi[y] / pi[x])
+    return MarkovChain(_accepted(Q, accept), states)
 
 
 def hastings_chain(
@@ -115,14 +108,29 @@ def hastings_chain(
             f"The proposal has type {type(proposal).__name__}. "
             "Give a chain, such as MarkovChain(Q) or random_walk(graph)."
         )
-    target = read_weights(proposal._states, weights, log_weights)
-    return MarkovChain._of(proposal._states, accepted(proposal._moves, target))
+    states, Q = proposal._states, proposal._P
+    pi = read_weights(states, weights, log_weights)
+    x, y = Q.sources, Q.targets  # Every move that Q can propose.
+    accept = minimum(1, (pi[y] * Q[y, x]) / (pi[x] * Q[x, y]))
+    return MarkovChain(_accepted(Q, accept), states)
+
+
+def _accepted(Q: Matrix, accept: Numbers) -> Matrix:
+    """Each proposal is made with its chance of acceptance. A refusal stays put."""
+    refused = (Q.values * (1 - accept)).sum_by(Q.sources, Q.n)
+    return Q * accept + Matrix.diagonal(refused)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class _Sample:
     path: Array
     acceptance_rate: float
+
+    @cached_property
+    def array(self) -> Array:
+        rows = stacked(self.path)
+        rows.flags.writeable = False
+        return rows
 
     def __repr__(self) -> str:
         steps, last = len(self.path) - 1, self.path.item(-1)
@@ -155,7 +163,8 @@ def metropolis_sample(
     Returns:
         A record with `.path`, a read-only 1-d array of `steps + 1` states in which a refusal
             repeats the state, and `.acceptance_rate`, the share of proposals accepted (0 if none
-            was made).
+            was made). If the states are numbers, or tuples, lists or arrays of them, `.array` is
+            the path as one numeric array, with a row for each step.
 
     Raises:
         ValueError: If `start` has weight zero, a logarithm is NaN or `math.inf`, or `log_proposal`
@@ -168,25 +177,26 @@ def metropolis_sample(
         >>> len(run.path), bool(abs(run.path.mean()) < 0.5)
         (5001, True)
     """
-    steps, generator = whole_number(steps, "steps"), np.random.default_rng(rng)
-    _STEPS.check(steps, "This path", "Run it in pieces, each from the end of the last.")
-    x, moved = _own(start), 0
-    path, here = [x], logarithm(log_weight(x), "log_weight", x)
+    steps, generator = read_count(steps, "steps"), np.random.default_rng(rng)
+    MEMORY.check(ENTRY * steps, "This path", "Run it in pieces, each from the end of the last.")
+    x, moved = copy_if_mutable(start), 0
+    path, here = [x], read_logarithm(log_weight(x), "log_weight", x)
     if here == -math.inf:
         raise ValueError(f"The start {start!r} has weight zero. Start where log_weight is finite.")
     for batch in batches(steps, progress, size=1024):
         for _ in batch:
-            y = propose(_own(x), generator)
+            y = propose(copy_if_mutable(x), generator)
             if y is None and x is not None and not isinstance(x, Hashable):
                 raise TypeError("propose returned None. It must return the proposed state.")
-            there = logarithm(log_weight(y), "log_weight", y)
+            there = read_logarithm(log_weight(y), "log_weight", y)
             if y is x and there != here and hash(x) == object.__hash__(x):  # Hashed by identity.
                 raise ValueError(f"propose changed {x!r} in place. Let it change a copy.")
             gain = there - here
             if log_proposal is not None and there > -math.inf:
                 gain += _correction(log_proposal, x, y)
+            # exp(gain) is π(y) Q(y, x) / (π(x) Q(x, y)), and the chance to accept is at most 1.
             if gain >= 0 or generator.random() < math.exp(gain):
-                x, here, moved = _own(y), there, moved + 1
+                x, here, moved = copy_if_mutable(y), there, moved + 1
             path.append(x)
     if type(start) is int and isinstance(x, float):  # A walk on the reals, started from, say, 0.
         path = [float(y) if y is start else y for y in path]
@@ -195,20 +205,11 @@ def metropolis_sample(
     return _Sample(states, moved / max(steps, 1))
 
 
-def _own(state: Any) -> Any:
-    """A copy of a state that can change, so that a refused proposal leaves no trace."""
-    try:
-        hash(state)
-    except TypeError:
-        return deepcopy(state)
-    return deepcopy(state) if hasattr(state, "add_edge") else state  # A graph has a hash too.
-
-
 def _correction(log_proposal: Callable[[Any, Any], Any], x: Any, y: Any) -> float:
-    forward = logarithm(log_proposal(x, y), "log_proposal", x, y)
+    forward = read_logarithm(log_proposal(x, y), "log_proposal", x, y)
     if forward == -math.inf:
         raise ValueError(
             f"propose went from {x!r} to {y!r}, but log_proposal(x, y) is -inf there. "
             "It must be the log probability of proposing y from x."
         )
-    return logarithm(log_proposal(y, x), "log_proposal", y, x) - forward
+    return read_logarithm(log_proposal(y, x), "log_proposal", y, x) - forward

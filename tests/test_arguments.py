@@ -5,26 +5,26 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
-from lecturelib._arguments import number, tolerance, whole_number
-from lecturelib._limits import Limit
-from lecturelib._progress import batches
+from lecturelib._core.arguments import read_count, read_eps, read_number
+from lecturelib._core.budgets import Limit
+from lecturelib._core.loops import batches
 
 
 @pytest.mark.parametrize(
     "value", ["-1/4", " -1 / 4 ", "−0.25", "-2.5e-1", Decimal("-0.25"), F(-1, 4), np.str_("-.25")]
 )
 def test_written_numbers_are_exact(value):
-    assert repr(number(value, "p")) == "Fraction(-1, 4)"
+    assert repr(read_number(value, "p")) == "Fraction(-1, 4)"
 
 
 @pytest.mark.parametrize("value", [1, True, np.True_, np.uint8(1), np.array(1), F(np.int8(1))])
 def test_integers_become_fractions_that_cannot_overflow(value):
-    assert number(value, "p") * 2**70 == 2**70
+    assert read_number(value, "p") * 2**70 == 2**70
 
 
 @pytest.mark.parametrize("value", [0.5, np.float64(0.5), np.float16(0.5), np.array(0.5)])
 def test_floats_become_plain_floats(value):
-    assert repr(number(value, "p")) == "0.5"
+    assert repr(read_number(value, "p")) == "0.5"
 
 
 @pytest.mark.parametrize(
@@ -43,19 +43,19 @@ def test_floats_become_plain_floats(value):
 )
 def test_what_is_not_a_number_is_named(value, error, message):
     with pytest.raises(error, match=message):
-        number(value, "p")
+        read_number(value, "p")
 
 
 def test_whole_numbers():
-    assert [repr(whole_number(x, "t")) for x in (1e6, "12", np.int8(0))] == ["1000000", "12", "0"]
+    assert [repr(read_count(x, "t")) for x in (1e6, "12", np.int8(0))] == ["1000000", "12", "0"]
     for value in (0, 1.5):
         with pytest.raises(ValueError, match=f"q is {value}. Give a whole number, 1 or more"):
-            whole_number(value, "q", least=1)
+            read_count(value, "q", least=1)
 
 
 @pytest.mark.parametrize("eps", [0.01, "1/100", np.float64(0.01), np.float32(0.01)])
 def test_a_tolerance_means_the_decimal_that_was_typed(eps):
-    assert tolerance(eps) == F(1, 100)
+    assert read_eps(eps) == F(1, 100)
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ from collections import Counter
 from importlib import import_module
 from pathlib import Path
 
-import lecturelib
 from lecturelib._limits import Limit
+
+import lecturelib
 
 PAGE = Path(__file__).parents[1] / "docs/reference/limits.md"
 SCALES = {"": 1, "million": 10**6, "billion": 10**9, "trillion": 10**12}

@@ -1,12 +1,10 @@
 """The recoloring chain on the proper colorings of a graph.
 
-Start with `_chain`, whose class `ColoringChain` hands each job to one of these modules.
+Start with `_chain`, which has the class `ColoringChain` and the rule of one step.
 
-- The graph and one step: `_rule`. Graph files: `_dimacs`.
-- At random: `_running`, `_perfect` (coupling from the past) and `_estimating` (the count), whose
-  compiled loops are in `_loops`.
-- Exactly, on small graphs: `_listing` (and counting), `_states` (the matrix), `_mixing`.
-- Proved bounds, on any graph: `_coupling`.
+- On any graph: `_coupling` (the bounds), `_perfect` (coupling from the past) and `_estimating`.
+- Exactly, on small graphs: `_counting` and `_mixing`.
+- Graph files: `_dimacs`.
 """
 
 from lecturelib.coloring._chain import ColoringChain

@@ -1,7 +1,12 @@
-"""The public face of the recoloring chain: it checks arguments, and other modules do the work."""
+"""The recoloring chain: a random vertex takes a random color, unless a neighbor has it.
+
+A coloring is *proper* if every edge joins two different colors. In the code, a vertex is its
+position 0..n-1 in the graph's order.
+"""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable
 from fractions import Fraction
 from itertools import product
@@ -10,10 +15,21 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from lecturelib._arguments import Number, Seed, tolerance, whole_number
-from lecturelib.coloring import _coupling, _estimating, _listing, _mixing, _perfect, _running
-from lecturelib.coloring._rule import Coloring, ColoringLike, Rule
-from lecturelib.coloring._states import StateSpace
+from lecturelib._core import recoloring
+from lecturelib._core.arguments import Seed, read_count, read_eps
+from lecturelib._core.budgets import MEMORY
+from lecturelib._core.graphs import (
+    Coloring,
+    ColoringLike,
+    read_color,
+    read_colorable,
+    read_coloring,
+    read_proper,
+)
+from lecturelib._core.mixing import check_eps
+from lecturelib._core.numbers import Number
+from lecturelib.coloring import _counting, _coupling, _estimating, _perfect
+from lecturelib.coloring._mixing import StateSpace
 from lecturelib.finite import MarkovChain
 
 if TYPE_CHECKING:
@@ -50,13 +66,17 @@ class ColoringChain:
         (4104, 11)
     """
 
-    __slots__ = ("_rule",)
+    __slots__ = ("_graph", "_q")
 
     def __init__(self, graph: nx.Graph[Any], q: int) -> None:
-        self._rule = Rule(graph, q)
+        self._graph, self._q = read_colorable(graph), read_count(q, "q", least=1)
+        if self._q > recoloring.MOST_COLORS:
+            raise ValueError(
+                f"q is past the limit of {recoloring.MOST_COLORS:,}. Give a smaller q."
+            )
 
     def __repr__(self) -> str:
-        n, edges = self._rule.n, len(self._rule.adjacent) // 2
+        n, edges = self._graph.n, len(self._graph.targets) // 2
         return (
             f"ColoringChain({n:,} {'vertex' if n == 1 else 'vertices'}, "
             f"{edges:,} {'edge' if edges == 1 else 'edges'}, Δ = {self.max_degree}, q = {self.q})"
@@ -71,7 +91,7 @@ class ColoringChain:
             >>> ColoringChain(nx.path_graph("bac"), 3).vertices
             ('b', 'a', 'c')
         """
-        return self._rule.vertices
+        return self._graph.vertices.labels
 
     @property
     def q(self) -> int:
@@ -82,7 +102,7 @@ class ColoringChain:
             >>> ColoringChain(nx.path_graph(3), 5).q
             5
         """
-        return self._rule.q
+        return self._q
 
     @property
     def max_degree(self) -> int:
@@ -93,7 +113,7 @@ class ColoringChain:
             >>> ColoringChain(nx.petersen_graph(), 5).max_degree
             3
         """
-        return self._rule.max_degree
+        return self._graph.max_degree
 
     def greedy(self) -> Coloring:
         r"""Give each vertex in turn the least color that no earlier neighbor has.
@@ -106,7 +126,7 @@ class ColoringChain:
             >>> ColoringChain(nx.cycle_graph(5), 3).greedy()
             (0, 1, 0, 1, 2)
         """
-        return self._rule.greedy()
+        return _counting.greedy(self._graph, self.q)
 
     def is_proper(self, x: ColoringLike) -> bool:
         """Whether every edge joins two different colors.
@@ -120,7 +140,8 @@ class ColoringChain:
             >>> chain.is_proper((0, 1, 0)), chain.is_proper({"a": 0, "b": 2, "c": 2})
             (True, False)
         """
-        return self._rule.clash(self._rule.coloring(x)) is None
+        x, neighbors = read_coloring(x, self._graph, self.q), self._graph.neighbors
+        return all(x[v] != x[w] for v in range(len(x)) for w in neighbors[v])
 
     def step(self, x: ColoringLike, v: Hashable, c: int) -> Coloring:
         """The coloring after the move $(v, c)$, which is `x` if a neighbor of `v` has color `c`.
@@ -136,8 +157,11 @@ class ColoringChain:
             >>> chain.step((0, 1, 0), "a", 2), chain.step((0, 1, 0), "a", 1)
             ((2, 1, 0), (0, 1, 0))
         """
-        rule = self._rule
-        return rule.step(rule.coloring(x), rule.position(v), rule.color(c, v))
+        graph = self._graph
+        x, i, c = read_coloring(x, graph, self.q), graph.position(v), read_color(c, v, self.q)
+        if any(x[w] == c for w in graph.neighbors[i]):
+            return x  # A neighbor has the color, so the move is blocked.
+        return (*x[:i], c, *x[i + 1 :])
 
     def run(
         self,
@@ -160,8 +184,9 @@ class ColoringChain:
             >>> chain.is_proper(chain.run(100_000, rng=0))
             True
         """
-        steps, x = whole_number(steps, "steps"), self._start(start)
-        return _running.run(self._rule, steps, x, np.random.default_rng(rng), progress)
+        steps, x = read_count(steps, "steps"), self._start(start)
+        # Each step draws a vertex v and a color c uniformly, and sets x = self.step(x, v, c).
+        return recoloring.run(self._graph, self.q, x, steps, np.random.default_rng(rng), progress)
 
     def simulate(
         self,
@@ -184,8 +209,15 @@ class ColoringChain:
             >>> path.shape, path[0]
             ((101, 3), array([3, 1, 3]))
         """
-        steps, x = whole_number(steps, "steps"), self._start(start)
-        return _running.simulate(self._rule, steps, x, np.random.default_rng(rng), progress)
+        steps, x, n = read_count(steps, "steps"), self._start(start), self._graph.n
+        MEMORY.check(8 * (steps + 1) * n, "Keeping every coloring", "Use .run, which keeps one.")
+        moves = recoloring.draw_moves(n, self.q, steps, np.random.default_rng(rng), progress)
+        copy, path = recoloring.Copy(self._graph, x, steps), np.zeros((steps + 1, n), np.int64)
+        path[0] = x
+        for times, v, c in moves:
+            before, after = copy.try_moves(v, c)
+            path[times][np.arange(len(v)), v] = after - before
+        return np.cumsum(path, axis=0, out=path)  # A coloring is the start plus the changes so far.
 
     def sample(
         self, eps: Number | str = 0.01, *, rng: Seed = None, progress: bool = False
@@ -206,14 +238,12 @@ class ColoringChain:
             >>> chain.is_proper(chain.sample(rng=0))
             True
         """
-        self._rule.require_colors(
-            2 * self.max_degree + 1,
-            "q > 2Δ",
-            "A sample with a proved error",
-            "With fewer, .run(steps) still runs the chain, but promises nothing.",
-        )
+        graph, least = self._graph, 2 * self.max_degree + 1
+        remedy = "With fewer, .run(steps) still runs the chain, but promises nothing."
+        work = "A sample with a proved error"
+        recoloring.require_colors(graph, self.q, least, "q > 2Δ", work, remedy)
         steps = self.mixing_bound(eps, proof="path")
-        _running.check_wait(self._rule, steps, "This sample", progress, stacklevel=2)
+        recoloring.check_wait(graph, steps, "This sample", progress)
         return self.run(steps, rng=rng, progress=progress)
 
     def colorings(self) -> list[Coloring]:
@@ -227,15 +257,16 @@ class ColoringChain:
             >>> ColoringChain(nx.path_graph(3), 2).colorings()
             [(0, 1, 0), (1, 0, 1)]
         """
-        return list(map(tuple, _listing.colorings(self._rule).tolist()))
+        remedy = "Use .run to draw some, or .count to count them."
+        return list(map(tuple, _counting.colorings(self._graph, self.q, remedy).tolist()))
 
     def count(self) -> int:
         """The exact number of proper colorings.
 
-        It does not list them, so it also reaches long, thin graphs, such as cycles and ladders.
+        It does not list them, so it also reaches trees and thin graphs, such as cycles and ladders.
 
         Raises:
-            ValueError: If the graph is too large. `estimate_count` goes further.
+            ValueError: If the graph is too large. With q > 2Δ, `estimate_count` goes further.
 
         Examples:
             >>> import networkx as nx
@@ -244,7 +275,7 @@ class ColoringChain:
             >>> ColoringChain(nx.cycle_graph(100), 3).count() == 2**100 + 2
             True
         """
-        return _listing.count(self._rule)
+        return _counting.count(self._graph, self.q)
 
     def markov_chain(self) -> MarkovChain:
         """The exact `MarkovChain` whose states are `colorings()`.
@@ -258,8 +289,8 @@ class ColoringChain:
             >>> len(chain), chain[(0, 1), (2, 1)]
             (6, Fraction(1, 6))
         """
-        space = StateSpace(self._rule)
-        return MarkovChain(space.counts.astype(int), space.rows, normalize=True)
+        space = StateSpace(self._graph, self.q)
+        return MarkovChain(space.counts.astype(int), space.colorings, normalize=True)
 
     def tv_distances(self, steps: int, start: ColoringLike | None = None) -> NDArray[np.float64]:
         r"""The total variation distance to uniform at $t = 0, \dots, \text{steps}$.
@@ -275,9 +306,10 @@ class ColoringChain:
             >>> ColoringChain(nx.path_graph(2), 3).tv_distances(2).round(4)
             array([0.8333, 0.5   , 0.4444])
         """
-        steps = whole_number(steps, "steps")
-        x = None if start is None else self._rule.proper(start)
-        return _mixing.tv_distances(StateSpace(self._rule), steps, x)
+        steps = read_count(steps, "steps")
+        x = None if start is None else read_proper(start, self._graph, self.q)
+        space = StateSpace(self._graph, self.q)
+        return space.stepper().tv_distances(space.starts() if x is None else space.find(x), steps)
 
     def mixing_time(self, eps: Number | str = 0.25) -> int | float:
         """The least $t$ at which the distribution from every start is within `eps` of uniform.
@@ -294,8 +326,11 @@ class ColoringChain:
             >>> [ColoringChain(triangle, q).mixing_time() for q in (3, 4, 5)]
             [inf, 16, 11]
         """
-        bound = tolerance(eps)
-        return _mixing.mixing_time(StateSpace(self._rule), bound)
+        check_eps(bound := read_eps(eps))
+        space = StateSpace(self._graph, self.q)
+        if not space.is_irreducible():
+            return math.inf
+        return space.stepper().mixing_time(space.starts(), bound)
 
     def mixing_bound(
         self, eps: Number | str = 0.25, *, proof: Literal["basic", "refined", "path"]
@@ -317,7 +352,7 @@ class ColoringChain:
             >>> [chain.mixing_bound(proof=proof) for proof in ("basic", "refined", "path")]
             [100, 34, 20]
         """
-        return _coupling.mixing_bound(self._rule, tolerance(eps), proof)
+        return _coupling.mixing_bound(self._graph, self.q, read_eps(eps), proof)
 
     def moves(self, x: ColoringLike, y: ColoringLike) -> dict[tuple[Hashable, int], int]:
         """What each of the $nq$ moves $(v, c)$, tried in both copies, adds to their distance.
@@ -334,8 +369,9 @@ class ColoringChain:
             >>> {move: change for move, change in moves.items() if change}
             {('a', 1): 1, ('a', 2): 1, ('b', 1): -1, ('b', 2): -1}
         """
-        grid = _coupling.changes(self._rule, self._rule.coloring(x), self._rule.coloring(y))
-        return dict(zip(product(self.vertices, range(self.q)), grid.ravel().tolist(), strict=True))
+        x, y = read_coloring(x, self._graph, self.q), read_coloring(y, self._graph, self.q)
+        changes = _coupling.changes(self._graph, self.q, x, y).ravel().tolist()
+        return dict(zip(product(self.vertices, range(self.q)), changes, strict=True))
 
     def drift(self, x: ColoringLike, y: ColoringLike, *, swap: bool = False) -> Fraction:
         """The exact expected change in Hamming distance over one coupled step.
@@ -358,8 +394,9 @@ class ColoringChain:
             >>> chain.drift((0, 1, 2), (0, 1, 3)), chain.drift((0, 1, 2), (0, 1, 3), swap=True)
             (Fraction(1, 15), Fraction(-1, 15))
         """
-        grid = _coupling.changes(self._rule, self._rule.coloring(x), self._rule.coloring(y), swap)
-        return Fraction(int(grid.sum()), grid.size)
+        x, y = read_coloring(x, self._graph, self.q), read_coloring(y, self._graph, self.q)
+        changes = _coupling.changes(self._graph, self.q, x, y, swap)
+        return Fraction(int(changes.sum()), changes.size)  # Each of the nq moves is as likely.
 
     def couple(
         self,
@@ -381,8 +418,9 @@ class ColoringChain:
             >>> chain.couple((0, 1, 0, 1), (2, 3, 4, 5), 1000, rng=0)[[0, -1]]
             array([4, 0])
         """
-        steps, x, y = whole_number(steps, "steps"), self._rule.proper(x), self._rule.proper(y)
-        return _running.couple(self._rule, x, y, steps, np.random.default_rng(rng), progress)
+        steps, graph = read_count(steps, "steps"), self._graph
+        x, y = read_proper(x, graph, self.q), read_proper(y, graph, self.q)
+        return _coupling.couple(graph, self.q, x, y, steps, np.random.default_rng(rng), progress)
 
     def perfect_sample(self, *, rng: Seed = None, progress: bool = False) -> Coloring:
         r"""An exactly uniform proper coloring, by coupling from the past.
@@ -402,7 +440,7 @@ class ColoringChain:
             >>> chain.is_proper(chain.perfect_sample(rng=0))
             True
         """
-        return _perfect.perfect_sample(self._rule, np.random.default_rng(rng), progress)
+        return _perfect.perfect_sample(self._graph, self.q, np.random.default_rng(rng), progress)
 
     def estimate_count(
         self, eps: Number | str = 0.1, *, rng: Seed = None, progress: bool = False
@@ -430,8 +468,8 @@ class ColoringChain:
             >>> abs(estimate.value - 27_767_880) < 3 * estimate.standard_error
             True
         """
-        aim, generator = tolerance(eps), np.random.default_rng(rng)
-        return _estimating.estimate_count(self._rule, aim, generator, progress)
+        aim, generator = read_eps(eps), np.random.default_rng(rng)
+        return _estimating.estimate_count(self._graph, self.q, aim, generator, progress)
 
     def _start(self, start: ColoringLike | None) -> Coloring:
-        return self.greedy() if start is None else self._rule.proper(start)
+        return self.greedy() if start is None else read_proper(start, self._graph, self.q)

@@ -1,27 +1,49 @@
-"""What one shared move does to two copies, and the bounds on mixing that follow."""
+"""Two copies of the chain that share their moves, and the bounds on mixing that follow.
 
-import math
-from decimal import Context
+Their *distance* is Hamming's: the number of vertices at which they differ.
+"""
+
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lecturelib._limits import Limit
-from lecturelib.coloring._rule import Coloring, Rule
-
-MOVES = Limit(5_000_000, "moves")
+from lecturelib._core.budgets import MEMORY, OBJECT
+from lecturelib._core.graphs import Coloring, Graph
+from lecturelib._core.numbers import Array, ceil_of_log
+from lecturelib._core.recoloring import Copy, draw_moves, require_colors
 
 # Each proof needs q to exceed this many times Δ.
 _MULTIPLES = {"basic": 4, "refined": 3, "path": 2}
 
 
-def changes(rule: Rule, x: Coloring, y: Coloring, swap: bool = False) -> NDArray[np.int64]:
-    """The n × q grid of the change in Hamming distance that each move (v, c) makes."""
-    MOVES.check(rule.n * rule.q, "Trying every move", "Use .couple, which draws them at random.")
+def couple(
+    graph: Graph,
+    q: int,
+    x: Coloring,
+    y: Coloring,
+    steps: int,
+    rng: np.random.Generator,
+    progress: bool,
+) -> Array:
+    """The distance at each time, when both copies try the same vertex v and the same color c."""
+    MEMORY.check(8 * steps, "Keeping every distance", "Take fewer steps.")
+    X, Y, change = Copy(graph, x, steps), Copy(graph, y, steps), np.zeros(steps + 1, np.int64)
+    change[0] = np.count_nonzero(X.colors != Y.colors)
+    for times, v, c in draw_moves(graph.n, q, steps, rng, progress):  # Many moves at a time.
+        x_before, x_after = X.try_moves(v, c)
+        y_before, y_after = Y.try_moves(v, c)
+        # Only v can change, so the distance gains or loses at most that one vertex.
+        change[times] += x_after != y_after
+        change[times] -= x_before != y_before
+    return np.cumsum(change, out=change)
+
+
+def changes(graph: Graph, q: int, x: Coloring, y: Coloring, swap: bool = False) -> Array:
+    """The n × q grid of the change in distance that each move (v, c) makes."""
+    remedy = "Use .couple, which draws them at random."
+    MEMORY.per(OBJECT, "moves").check(graph.n * q, "Trying every move", remedy)
     differ = np.not_equal(x, y)
-    proposed = np.tile(np.arange(rule.q), (rule.n, 1))
-    echoed = proposed.copy()
+    to_x, to_y = np.tile(np.arange(q), (2, graph.n, 1))  # The color that each move proposes.
     if swap:
         if differ.sum() != 1:
             raise ValueError(
@@ -29,44 +51,26 @@ def changes(rule: Rule, x: Coloring, y: Coloring, swap: bool = False) -> NDArray
                 f"these differ at {differ.sum()}. Use swap=False."
             )
         w = int(differ.argmax())
-        echoed[rule.neighbors[w], x[w]] = y[w]
-        echoed[rule.neighbors[w], y[w]] = x[w]
-    after = _outcomes(rule, np.array(x), proposed) != _outcomes(rule, np.array(y), echoed)
-    return np.array(after, np.int64) - differ[:, None].astype(np.int64)
+        to_y[graph.neighbors[w], x[w]] = y[w]
+        to_y[graph.neighbors[w], y[w]] = x[w]
+    differ_after = _outcomes(graph, np.array(x), to_x) != _outcomes(graph, np.array(y), to_y)
+    return np.asarray(differ_after.astype(np.int64) - differ[:, None])
 
 
-def _outcomes(rule: Rule, x: NDArray[np.int64], proposed: NDArray[np.int64]) -> NDArray[np.int64]:
+def _outcomes(graph: Graph, x: Array, proposed: Array) -> Array:
     """The color that v holds after each of the proposals in row v."""
-    blocked = np.zeros((rule.n, rule.q), bool)
-    blocked[np.repeat(np.arange(rule.n), rule.degrees), x[rule.adjacent]] = True
+    blocked = np.zeros(proposed.shape, bool)
+    blocked[graph.sources, x[graph.targets]] = True  # At each vertex, its neighbors' colors.
     return np.where(np.take_along_axis(blocked, proposed, axis=1), x[:, None], proposed)
 
 
-def mixing_bound(rule: Rule, eps: Fraction, proof: str) -> int:
+def mixing_bound(graph: Graph, q: int, eps: Fraction, proof: str) -> int:
+    """A step multiplies the mean distance by at most 1 - margin/(nq). It starts at n or less."""
     if proof not in tuple(_MULTIPLES):
         raise ValueError(f'proof is {proof!r}. Choose "basic", "refined" or "path".')
-    multiple = _MULTIPLES[proof]
-    rule.require_colors(
-        multiple * rule.max_degree + 1,
-        f"q > {multiple}Δ",
-        f'The "{proof}" bound',
-        "On a small graph, .mixing_time gives the exact value for any q.",
-    )
-    # The basic proof keeps only q − 4Δ ≥ 1.
-    margin = 1 if proof == "basic" else rule.q - multiple * rule.max_degree
-    return _ceiling(Fraction(rule.n * rule.q, margin), rule.n / eps)
-
-
-def _ceiling(scale: Fraction, ratio: Fraction) -> int:
-    """⌈scale · ln(ratio)⌉ for a ratio above 1, however near it is to a whole number.
-
-    The logarithm of such a fraction is irrational, so enough digits always decide.
-    """
-    digits = 30
-    while True:
-        ln = Context(prec=digits).ln
-        log = Fraction(ln(ratio.numerator)) - Fraction(ln(ratio.denominator))
-        error = Fraction(ratio.numerator.bit_length(), 10 ** (digits - 1))
-        if math.ceil(scale * (log - error)) == math.ceil(scale * (log + error)):
-            return math.ceil(scale * log)
-        digits *= 2
+    n, delta, k = graph.n, graph.max_degree, _MULTIPLES[proof]
+    remedy = "On a small graph, .mixing_time gives the exact value for any q."
+    remedy = 'Or use proof="path".' if q > 2 * delta else remedy
+    require_colors(graph, q, k * delta + 1, f"q > {k}Δ", f'The "{proof}" bound', remedy)
+    margin = 1 if proof == "basic" else q - k * delta  # The basic proof keeps only q − 4Δ ≥ 1.
+    return ceil_of_log(Fraction(n * q, margin), n / eps)  # ⌈nq/margin · ln(n/eps)⌉

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lecturelib._limits import Limit
+from lecturelib._core.budgets import LISTED, MEMORY, OBJECT, warn
 
 if TYPE_CHECKING:
     import networkx as nx
 
-VERTICES = Limit(1_000_000, "vertices")
-EDGES = Limit(10_000_000, "edges")
+_VERTICES = LISTED.per(1, "vertices")
+_EDGES = MEMORY.per(OBJECT, "edges")
 
 _HEADER = re.compile(r"p\s+(?:edges?|col|band)\s+(\d{1,99})\s+(\d{1,99})", re.IGNORECASE)
 _EDGE = re.compile(r"e\s+(\d{1,99})\s+(\d{1,99})(?:\s+[-+]?\d*\.?\d+)?", re.IGNORECASE)
+_PRECOLORED = re.compile(r"f\s.*", re.IGNORECASE)
 # Comments, and the weights and positions of vertices, have no bearing on a coloring.
 _SKIPPED = re.compile(r"c.*|n\s+\d+\s+\S+|[dvx]\s.*|", re.IGNORECASE)
 
@@ -37,8 +37,9 @@ def read_dimacs(path: str | PathLike[str]) -> nx.Graph[int]:
         A graph on the vertices 1..N, isolated ones included.
 
     Raises:
-        ValueError: If a line is malformed or names a vertex outside 1..N, or if the header is
-            missing or past the size limit. The message gives the line's number.
+        ValueError: If a line is malformed or names a vertex outside 1..N, if the header is
+            missing or past the size limit, or if an `f` line precolors a vertex. The message gives
+            the line's number.
 
     Warns:
         UserWarning: If a loop is dropped, since no coloring is proper on it, or if M is neither
@@ -63,21 +64,21 @@ def read_dimacs(path: str | PathLike[str]) -> nx.Graph[int]:
         graph: nx.Graph[int] = nx.empty_graph(range(1, n + 1))
         listed = 0
         for listed, (where, line) in enumerate(lines, start=1):
-            EDGES.check(listed, where, "Read a smaller graph.")
+            _EDGES.check(listed, where, "Read a smaller graph.")
             graph.add_edge(*_edge(where, line, n))
     if claimed not in (listed, graph.number_of_edges()):
-        warnings.warn(
+        warn(
             f"The header of {path} says {claimed} edges, but the file lists {listed}. "
             "Check that it is complete.",
-            stacklevel=2,
+            UserWarning,
         )
     if loops := list(nx.selfloop_edges(graph)):
         graph.remove_edges_from(loops)
         others = f" and at {len(loops) - 1} more" if len(loops) > 1 else ""
-        warnings.warn(
+        warn(
             f"Dropped the loop at vertex {loops[0][0]}{others} in {path}: "
             "a graph with a loop has no proper coloring.",
-            stacklevel=2,
+            UserWarning,
         )
     return graph
 
@@ -85,6 +86,11 @@ def read_dimacs(path: str | PathLike[str]) -> nx.Graph[int]:
 def _lines(file: Iterable[str], path: object) -> Iterator[tuple[str, str]]:
     """The lines that matter, each after the words that say where it is."""
     for number, line in enumerate(map(str.strip, file), start=1):
+        if _PRECOLORED.fullmatch(line):
+            raise ValueError(
+                f'{path}, line {number}: an "f" line fixes the colors of a vertex, and precolored '
+                'vertices are not supported. To color the graph freely, delete the "f" lines.'
+            )
         if not _SKIPPED.fullmatch(line):
             yield f"{path}, line {number}", line
 
@@ -96,8 +102,8 @@ def _header(lines: Iterator[tuple[str, str]], path: object) -> tuple[int, int]:
                 f'{where}: expected the header "p edge VERTICES EDGES", but found {line[:60]!r}.'
             )
         n, edges = map(int, header.groups())
-        VERTICES.check(n, f"{where}: the header", "Correct it, or read a smaller graph.")
-        EDGES.check(edges, f"{where}: the header", "Correct it, or read a smaller graph.")
+        _VERTICES.check(n, f"{where}: the header", "Correct it, or read a smaller graph.")
+        _EDGES.check(edges, f"{where}: the header", "Correct it, or read a smaller graph.")
         return n, edges
     raise ValueError(f'{path} has no header. Add the line "p edge VERTICES EDGES".')
 

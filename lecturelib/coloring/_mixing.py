@@ -1,155 +1,130 @@
-"""The distance to the uniform distribution, found by following the chain step by step."""
+"""The listed colorings as the states of a finite chain, whose mixing can be followed exactly.
 
-import math
-from collections.abc import Iterator
+Call the proper colorings that agree everywhere but at v a *clique* at v. Each coloring lies in n
+cliques, and moves to every other member of each with probability 1/(nq).
+"""
+
 from fractions import Fraction
-from itertools import islice
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lecturelib._limits import Limit
-from lecturelib.coloring._rule import Coloring
-from lecturelib.coloring._states import StateSpace
+from lecturelib._core.budgets import LISTED, MEMORY, OBJECT
+from lecturelib._core.graphs import Coloring, Graph, components
+from lecturelib._core.numbers import Array, Numbers, answer
+from lecturelib._core.powers import last, spread
+from lecturelib._core.stepping import Stepper
+from lecturelib.coloring._counting import colorings
 
-STEPPING = Limit(10**11, "operations or more")
-PRECISION = Limit(290, "decimal places")
-
-# Floats decide which side of eps a distance is on, unless the gap is below this share of the
-# distance one step earlier, to which the rounding error is proportional.
-_TIE = 1e-9
-# The share of eps that the quick estimate of a distance may be off by.
-_MARGIN = 0.01
-
-Floats = NDArray[np.float64]
+_TRANSITIONS = MEMORY.per(OBJECT, "transitions")
 
 
-def tv_distances(space: StateSpace, steps: int, start: Coloring | None) -> Floats:
-    starts = space.starts() if start is None else np.array([space.index(start)])
-    _check_work(space, len(starts), steps)
-    worst = np.zeros(steps + 1)
-    for block in _blocks(space, starts):
-        excesses = islice(_excesses(space, block), steps + 1)
-        worst = np.maximum(worst, [_distances(excess).max() for excess in excesses])
-    return worst
+class StateSpace:
+    """The proper colorings, numbered in lexicographic order, and the moves between them."""
+
+    def __init__(self, graph: Graph, q: int) -> None:
+        from scipy.sparse import csr_array
+
+        self.graph, self.q, n = graph, q, graph.n
+        bound = '.mixing_bound(proof="path") or ' if q > 2 * graph.max_degree else ""
+        self.remedy = f"To judge the mixing, use {bound}.couple."
+        self.colorings = colorings(graph, q, self.remedy)
+        self.size = len(self.colorings)
+        if self.size == 0:
+            raise ValueError(
+                f"The graph has no proper coloring with q = {q}, so the chain has no "
+                f"states. Any q > Δ = {graph.max_degree} has one."
+            )
+        LISTED.per(5, "colorings").check(self.size, "This chain", self.remedy)
+        cliques = np.column_stack([self._cliques_at(v) for v in range(n)])
+        self.cliques = cliques + np.append(0, (cliques.max(axis=0) + 1).cumsum()[:-1])
+        # A row for each coloring, with a 1 in the column of each of its n cliques.
+        self.members = csr_array(
+            (np.ones(cliques.size), self.cliques.ravel(), np.arange(0, cliques.size + 1, n))
+        )
+        # How many of its nq moves each coloring accepts, and how many a neighbor blocks.
+        accepted = np.bincount(self.cliques.ravel())[self.cliques].sum(axis=1)
+        self.blocked = n * q - accepted.astype(np.int64)
+        self.transitions = int(accepted.sum()) - self.size * (n - 1)
+
+    def _cliques_at(self, v: int) -> Array:
+        others = self.colorings.copy(order="C")
+        others[:, v] = 0
+        return np.unique(others.view(f"V{others[0].nbytes}").ravel(), return_inverse=True)[1]
+
+    def find(self, x: Coloring) -> Array:
+        return np.flatnonzero((self.colorings == x).all(axis=1))
+
+    @cached_property
+    def counts(self) -> Any:
+        """How many of the nq moves lead from each coloring to each, as a sparse matrix."""
+        remedy = "Use .mixing_time or .tv_distances, which do without."
+        _TRANSITIONS.check(self.transitions, "Writing out the chain", remedy)
+        counts = (self.members @ self.members.T).sorted_indices()
+        counts.setdiag(self.blocked + self.graph.n)
+        return counts
+
+    def stepper(self) -> Stepper:
+        remedy = f"Use .tv_distances with one start and fewer steps. {self.remedy}"
+        return Stepper(self.size, self._step, 2 * self.cliques.size, self._exact_distance, remedy)
+
+    def _step(self, columns: Array) -> Array:
+        """The transition matrix times these columns."""
+        if self.transitions < min(3 * self.cliques.size, _TRANSITIONS.most):
+            product = self.counts @ columns
+        else:  # With many colors, it is quicker to add up each clique once.
+            product = self.blocked[:, None] * columns + self.members @ (self.members.T @ columns)
+        product /= self.graph.n * self.q
+        return np.asarray(product)
+
+    def _exact_distance(self, start: int, t: int) -> Fraction:
+        """The distance to uniform, from the number of sequences of t moves to each coloring."""
+        # A move is two half steps: to a clique and out to a member, or to a wall and back.
+        each, (x, clique) = np.arange(self.size), self.members.nonzero()
+        ends = np.append(x, each), np.append(2 * self.size + clique, self.size + each)
+        ways = Numbers(np.append(np.ones(2 * len(x) + self.size, int), self.blocked))
+        first = Numbers(np.arange(2 * self.size + self.members.shape[1]) == start)
+        halves = spread(np.hstack(ends), np.hstack(ends[::-1]), ways, first, 2 * t, remedy=None)
+        law = last(halves).numbers(each).array / (self.graph.n * self.q) ** t
+        return Fraction(answer(np.abs(self.size * law - 1).sum() / (2 * self.size)))
+
+    def is_irreducible(self) -> bool:
+        return not _linked(np.arange(self.size)[:, None], self.size + self.cliques).any()
+
+    def starts(self) -> Array:
+        """Enough starts to include the worst.
+
+        Renaming the colors or applying a symmetry of the graph maps the chain to itself, so one
+        start from each orbit will do.
+        """
+        rows, q = self.colorings, self.q
+        # A rotation of the colors and an exchange of two generate every renaming.
+        images = [(rows + 1) % q, np.where(rows < 2, (1 - rows) % q, rows)]
+        if self.size > 100 * self.graph.n:
+            images += [rows[:, symmetry] for symmetry in _some_symmetries(self.graph)]
+        # An image is the same rows in another order, and sorting it tells which went where.
+        sources = np.array([np.lexsort(image.T[::-1]) for image in images])
+        return np.unique(_linked(np.arange(self.size), sources))
 
 
-def mixing_time(space: StateSpace, eps: Fraction) -> int | float:
-    """Follow one start until it has mixed, and then only those that may take longer."""
-    places = math.log10(eps.denominator) - math.log10(eps.numerator)
-    PRECISION.check(places, "So small an eps", "Use .mixing_bound.")
-    if not space.is_irreducible():
-        return math.inf
-    starts = space.starts()
-    slowest = 0
-    for block in _blocks(space, starts):
-        block = _doubtful(space, block, slowest, float(eps))
-        if len(block) == 0:
-            continue
-        before = np.eye(space.size, 1)
-        for t, excess in enumerate(_excesses(space, block)):
-            # The distance from a start never grows, so the times before `slowest` decide nothing.
-            if t >= slowest:
-                if _within(space, block, t, before, excess, eps):
-                    slowest = t
-                    break
-                end = t + _steps_left(before[:, 0], excess[:, 0], float(eps)) if t else 0
-                _check_work(space, len(block), end)
-                _check_work(space, len(starts), _degree(space, end, float(eps)))
-            before = excess
-    return slowest
+def _some_symmetries(graph: Graph) -> set[tuple[int, ...]]:
+    """A few automorphisms, which as a rule generate them all. Missing one costs only time."""
+    import networkx as nx
+
+    simple, rng = graph.to_networkx(), np.random.default_rng(0)
+    found = set()
+    for _ in range(10):
+        shuffle = rng.permutation(graph.n).tolist()
+        shuffled = nx.empty_graph(graph.n)
+        # Sorted, the edges keep no trace of the old order, which the search would follow.
+        shuffled.add_edges_from(sorted((shuffle[v], shuffle[w]) for v, w in simple.edges))
+        back = next(nx.vf2pp_all_isomorphisms(shuffled, simple))
+        found.add(tuple(back[v] for v in shuffle))
+    return found
 
 
-def _degree(space: StateSpace, t: int, eps: float) -> int:
-    """A degree at which the series of `_doubtful` is off by at most `_MARGIN * eps`, or else t."""
-    # The terms past degree k add up to at most 2 exp(-k²/t), by Hoeffding's inequality. By
-    # Cauchy and Schwarz, they change the distance by at most sqrt(size)/2 times that.
-    tail = _MARGIN * eps / math.sqrt(space.size)
-    return t if tail < 1e-9 else min(t, math.ceil(math.sqrt(-t * math.log(tail))))
-
-
-def _doubtful(space: StateSpace, starts: NDArray[np.intp], t: int, eps: float) -> NDArray[np.intp]:
-    """The starts, less some that are surely within eps at time t.
-
-    P is symmetric with eigenvalues in [0, 1]. There x^t is close to a sum of Chebyshev polynomials
-    in 2x - 1 of degree about sqrt(t), so that many products stand in for t steps.
-    """
-    degree = _degree(space, t, eps)
-    if degree == t:
-        return starts
-    weights = [math.comb(2 * t, t) / 4**t]  # In general, twice C(2t, t + k) / 4^t.
-    for k in range(degree):
-        weights.append(weights[-1] * (t - k) / (t + k + 1) * (1 if k else 2))
-    older = next(_excesses(space, starts))
-    newer, total = 2 * space.step(older) - older, weights[0] * older
-    for weight in weights[1:]:
-        total += weight * newer
-        older, newer = newer, 4 * space.step(newer) - 2 * newer - older
-    error = math.sqrt(space.size) / 2 * (1 - sum(weights) + 1e-10)  # The last term is for rounding.
-    return starts[_distances(total) + error > eps]
-
-
-def _check_work(space: StateSpace, starts: int, steps: int) -> None:
-    # A step of a tiny chain still takes as long as some thousands of operations.
-    STEPPING.check(
-        steps * max(starts * space.cliques.size, 30_000),
-        f"Following {space.size:,} colorings from {starts:,} start{'s' * (starts != 1)}",
-        "Use .tv_distances with one start and fewer steps, .mixing_bound or .couple.",
-    )
-
-
-def _blocks(space: StateSpace, starts: NDArray[np.intp]) -> list[NDArray[np.intp]]:
-    """Groups of starts that fit in the cache. The first goes alone, to gauge the work quickly."""
-    return np.split(starts, range(1, len(starts), max(16, 100_000 // space.size)))
-
-
-def _excesses(space: StateSpace, starts: NDArray[np.intp]) -> Iterator[Floats]:
-    """The distribution minus the uniform one at t = 0, 1, 2, ..., with a column for each start.
-
-    Following this difference keeps the digits of a tiny distance.
-    """
-    excess = np.zeros((space.size, len(starts)))
-    excess[starts, np.arange(len(starts))] = 1
-    while True:
-        excess -= excess.mean(axis=0)
-        yield excess
-        excess = space.step(excess)
-
-
-def _distances(excess: Floats) -> Floats:
-    distances: Floats = np.abs(excess).sum(axis=0) / 2
-    return distances
-
-
-def _within(
-    space: StateSpace, starts: NDArray[np.intp], t: int, before: Floats, now: Floats, eps: Fraction
-) -> bool:
-    """Whether the distance at time t is at most eps from each of the starts."""
-    over, doubt = _distances(now) - float(eps), _TIE * _distances(before)
-    if (over > doubt).any():
-        return False
-    return all(_exact_distance(space, start, t) <= eps for start in starts[over >= -doubt])
-
-
-def _exact_distance(space: StateSpace, start: int, t: int) -> Fraction:
-    """The distance, from the number of sequences of t moves that end at each coloring."""
-    ways = np.zeros(space.size, object)
-    ways[start] = 1
-    for _ in range(t):
-        totals = np.zeros(space.members.shape[1], object)
-        np.add.at(totals, space.cliques, ways[:, None])
-        ways = space.blocked * ways + totals[space.cliques].sum(axis=1)
-    return Fraction(np.abs(space.size * ways - ways.sum()).sum(), 2 * space.size * ways.sum())
-
-
-def _steps_left(before: Floats, now: Floats, eps: float) -> int:
-    """A lower bound on the steps still to go, so that a very slow chain is refused early.
-
-    The distance is always at least half the inner product of the excess with f = now / max|now|.
-    The matrix is symmetric with no negative eigenvalue, so that product shrinks ever more slowly.
-    """
-    if np.abs(now).sum() <= 2 * eps:
-        return 0
-    f = now / np.abs(now).max()
-    level, rate = now @ f / 2, (now @ f) / (before @ f)
-    return int(math.log(eps / level) / math.log(rate)) if eps < level and 0 < rate < 1 else 0
+def _linked(tails: Array, heads: Array) -> Array:
+    """For each vertex of the graph with these edges, the first vertex of its component."""
+    x, y = (ends.ravel() for ends in np.broadcast_arrays(tails, heads))
+    return components(max(x.max(), y.max()) + 1, np.append(x, y), np.append(y, x))

@@ -5,61 +5,97 @@ is among the first deg(v) + 1, so only those are drawn. The bounding chain keeps
 a set that holds its color whatever the coloring was at the start.
 """
 
-import warnings
-
 import numpy as np
-from numpy.typing import NDArray
 
-from lecturelib._limits import Limit
-from lecturelib._progress import batches
-from lecturelib.coloring._rule import Coloring, Rule
+from lecturelib._core.budgets import LISTED, warn
+from lecturelib._core.graphs import Coloring, Graph
+from lecturelib._core.loops import Loop, batches
+from lecturelib._core.numbers import Array
+from lecturelib._core.recoloring import require_colors
 
-SHUFFLED = Limit(1_000_000, "colors to shuffle")
 
-
-def perfect_sample(rule: Rule, rng: np.random.Generator, progress: bool) -> Coloring:
-    degree = rule.max_degree
-    rule.require_colors(
-        degree + 2, "q ≥ Δ + 2", "Perfect sampling", "With fewer, the chain may be reducible."
+def perfect_sample(graph: Graph, q: int, rng: np.random.Generator, progress: bool) -> Coloring:
+    """Start twice as far in the past until every start leads to the same coloring at time 0."""
+    delta, work = graph.max_degree, "Perfect sampling"
+    require_colors(
+        graph, q, delta + 2, "q ≥ Δ + 2", work, "With fewer, the chain may be reducible."
     )
-    SHUFFLED.check(rule.q, "Perfect sampling", "Use .sample.")
-    if rule.q <= degree * (degree + 2):
-        warnings.warn(
-            f"Perfect sampling is proved fast only for q > Δ(Δ + 2) = {degree * (degree + 2)}. "
-            f"At q = {rule.q} the sample is still exact, but the wait may be very long. "
-            "Stopping slow runs and trying again would bias it.",
-            RuntimeWarning,
-            stacklevel=3,
+    LISTED.per(1, "colors to shuffle").check(q, work, "Use .sample.")
+    if q <= delta * (delta + 2):
+        warn(
+            f"Perfect sampling is proved fast only for q > Δ(Δ + 2) = {delta * (delta + 2)}. "
+            f"At q = {q} the sample is still exact, but the wait may be very long. "
+            "Stopping slow runs and trying again would bias it."
         )
-    past = rng.integers(2**63, size=2).tolist()
-    eras = 1
-    while (x := _from_the_past(rule, past, eras, progress)) is None:
+    past, eras = rng.integers(2**63, size=2).tolist(), 1
+    while (x := _from_the_past(graph, q, past, eras, progress)) is None:
         eras *= 2
     return x
 
 
-def _from_the_past(rule: Rule, past: list[int], eras: int, progress: bool) -> Coloring | None:
+def _from_the_past(
+    graph: Graph, q: int, past: list[int], eras: int, progress: bool
+) -> Coloring | None:
     """The coloring at time 0, if the last `eras` stretches of updates leave only one possible."""
-    from lecturelib.coloring import _loops
-
-    sets = np.zeros(len(rule.adjacent) + rule.n, np.int64)
-    sizes = np.zeros(rule.n, np.int64)
+    sets, sizes = np.zeros(len(graph.targets) + graph.n, int), np.zeros(graph.n, int)
     for batch in batches(eras, progress, size=1, unit="batch"):
         # An era's seed depends only on how long ago it is, so its draws are the same every time.
         seed = np.random.SeedSequence(past, spawn_key=(eras - batch.stop,))
-        vertices, picks = _draw_era(rule, np.random.default_rng(seed))
-        deck, marks = np.arange(rule.q), np.full((2, rule.q), -1)
-        _loops.bound(rule.first, rule.adjacent, sets, sizes, vertices, picks, deck, *marks)
+        vertices, picks = _draw_era(graph, q, np.random.default_rng(seed))
+        update, deck, marks = _update.prepared(2 * len(picks)), np.arange(q), np.full((2, q), -1)
+        update(graph.starts, graph.targets, sets, sizes, vertices, picks, deck, *marks)
     if (sizes != 1).any():
         return None
-    return tuple(sets[rule.first[:-1] + np.arange(rule.n)].tolist())
+    return tuple(sets[graph.starts[:-1] + np.arange(graph.n)].tolist())
 
 
-def _draw_era(rule: Rule, rng: np.random.Generator) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def _draw_era(graph: Graph, q: int, rng: np.random.Generator) -> tuple[Array, Array]:
     """Vertices to update, and for each the first deg(v) + 1 picks of a Fisher–Yates shuffle."""
     # An update takes about this many operations at worst, and an era must end soon for Ctrl-C.
-    cost = np.square(rule.degrees + 1).mean()
-    vertices = rng.integers(rule.n, size=min(16 * rule.n, 1 + int(2**22 / cost)))
-    lengths = rule.degrees[vertices] + 1
+    cost = np.square(graph.degrees + 1).mean()
+    vertices = rng.integers(graph.n, size=min(16 * graph.n, 1 + int(2**22 / cost)))
+    lengths = graph.degrees[vertices] + 1
     places = np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
-    return vertices, rng.integers(places, rule.q)
+    return vertices, rng.integers(places, q)
+
+
+@Loop
+def _update(
+    starts: Array,
+    targets: Array,
+    sets: Array,
+    sizes: Array,
+    vertices: Array,
+    picks: Array,
+    deck: Array,
+    possible: Array,
+    certain: Array,
+) -> None:
+    """Update the bounding chain at each vertex in turn.
+
+    The set of v is the sizes[v] entries from sets[starts[v] + v] on; size 0 means every color.
+    possible[c] == t says that at step t a neighbor may have c, and certain[c] == t that one must.
+    """
+    used = 0
+    for t in range(len(vertices)):
+        v = vertices[t]
+        unknown = False
+        for k in range(starts[v], starts[v + 1]):
+            w = targets[k]
+            unknown |= sizes[w] == 0
+            for i in range(sizes[w]):
+                possible[sets[starts[w] + w + i]] = t
+            if sizes[w] == 1:
+                certain[sets[starts[w] + w]] = t
+        sizes[v] = 0
+        scanning = True
+        # The shuffle goes on after the scan stops: later draws must not depend on the sets.
+        for i in range(starts[v + 1] - starts[v] + 1):
+            c = deck[picks[used]]
+            deck[picks[used]] = deck[i]
+            deck[i] = c
+            used += 1
+            if scanning and certain[c] != t:
+                sets[starts[v] + v + sizes[v]] = c
+                sizes[v] += 1
+                scanning = unknown or possible[c] == t

@@ -1,22 +1,26 @@
-"""Chains on 0, 1, 2, ... that move by at most one state a step."""
+"""Chains on 0, 1, 2, ... that move by at most one state a step.
 
+To get from i to j the chain must pass every state between. So each answer is a sum over single
+steps, and each term follows from the one before.
+"""
+
+import math
 from collections.abc import Iterable
+from enum import Enum, auto
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecturelib._arguments import Number, whole_number
-from lecturelib._limits import Limit
-from lecturelib.countable import _hitting, _rates
-from lecturelib.countable._chain import CountableChain
-from lecturelib.countable._recurrence import Recurrence
-from lecturelib.countable._rows import Row
-from lecturelib.countable._sampling import Walk
+from lecturelib._core import walks
+from lecturelib._core.arguments import read_count
+from lecturelib._core.budgets import LISTED
+from lecturelib._core.display import table_tex, table_text
+from lecturelib._core.numbers import Number
+from lecturelib._core.rates import Rates, Stretch, Value, read_rates
+from lecturelib._core.rules import Row
+from lecturelib.countable._chain import CountableChain, Recurrence
 from lecturelib.finite import MarkovChain
-from lecturelib.finite._display import table_tex, table_text
-
-TRUNCATED = Limit(1_000_000, "states")
 
 
 class BirthDeathChain(CountableChain):
@@ -55,7 +59,7 @@ class BirthDeathChain(CountableChain):
     __slots__ = ("_rates",)
 
     def __init__(self, up: Iterable[Any], down: Iterable[Any]) -> None:
-        self._rates = _rates.read_rates(up, down)
+        self._rates = read_rates(up, down)
 
     def __repr__(self) -> str:
         up, down = self._written(self._rates.up), self._written(self._rates.down)
@@ -80,7 +84,10 @@ class BirthDeathChain(CountableChain):
             >>> print(BirthDeathChain(up=["1/2", "1/3"], down=["1/3"]).classify())
             null recurrent
         """
-        kinds = _rates.kinds(self._rates)
+        kinds = [Recurrence.TRANSIENT] * (self._rates.last + 2)  # Later states are like the last.
+        for low, high, kind in _recurrent_classes(self._rates):
+            for i in range(low, int(min(high + 1, len(kinds)))):
+                kinds[i] = kind
         for i, kind in enumerate(kinds):
             if kind != kinds[0]:
                 raise ValueError(
@@ -103,22 +110,18 @@ class BirthDeathChain(CountableChain):
             1/2 1/4 1/8 1/16
         """
         i = self._state(i, "i")
-        recurrent = _rates.recurrent_classes(self._rates)
+        recurrent = _recurrent_classes(self._rates)
         positive = [c for c in recurrent if c.kind is Recurrence.POSITIVE_RECURRENT]
         if not positive:
-            kind = "null recurrent" if recurrent else "transient"
-            raise ValueError(
-                f"The chain has no stationary distribution: it ends up among {kind} states, as "
-                "far from 0 it goes up at least as often as down. For a given time t, use "
-                ".distribution."
-            )
+            raise self._no_stationary_distribution("null recurrent" if recurrent else "transient")
         if len(positive) > 1:
             raise ValueError(
                 "The chain has more than one stationary distribution: each of the closed classes "
                 f"{positive[0]} and {positive[1]} has its own. For the one on the class of i, "
                 "use 1 / .mean_hitting_time(i, i)."
             )
-        return _hitting.evaluate(_hitting.stationary_probability, self._rates, i)
+        time = _mean_time(self._rates, i, i)  # By Kac's formula, π(i) is 1 over this.
+        return self._rates.answer(self._rates.value(0) if time is math.inf else 1 / time)
 
     def hitting_probability(self, i: int, j: int) -> Number:
         r"""The probability $P_i[T_j < \infty]$, where $T_j = \min\{t \ge 1 : X_t = j\}$.
@@ -133,8 +136,10 @@ class BirthDeathChain(CountableChain):
             >>> print(chain.hitting_probability(3, 0), chain.hitting_probability(0, 0))
             1/8 2/3
         """
-        states = self._state(i, "i"), self._state(j, "j")
-        return _hitting.evaluate(_hitting.hitting_probability, self._rates, *states)
+        rates, i, j = self._rates, self._state(i, "i"), self._state(j, "j")
+        if i != j:
+            return rates.answer(_hit_and_miss(rates, i, j)[0])
+        return rates.answer(sum(p * _hit_and_miss(rates, k, i)[0] for k, p in rates.first_steps(i)))
 
     def mean_hitting_time(self, i: int, j: int) -> Number:
         r"""The mean $E_i T_j$, where $T_j = \min\{t \ge 1 : X_t = j\}$. It may be `math.inf`.
@@ -152,8 +157,7 @@ class BirthDeathChain(CountableChain):
             >>> print(queue.mean_hitting_time(3, 0), queue.mean_hitting_time(0, 0))
             12 2
         """
-        states = self._state(i, "i"), self._state(j, "j")
-        return _hitting.evaluate(_hitting.mean_hitting_time, self._rates, *states)
+        return self._rates.answer(_mean_time(self._rates, self._state(i, "i"), self._state(j, "j")))
 
     def expected_visits(self, i: int) -> Number:
         """The mean number of visits to $i$ from $i$, counting the one at time 0.
@@ -170,8 +174,9 @@ class BirthDeathChain(CountableChain):
             >>> print(BirthDeathChain(up=["2/3"], down=["1/3"]).expected_visits(0))
             3
         """
-        i = self._state(i, "i")
-        return _hitting.evaluate(_hitting.expected_visits, self._rates, i)
+        rates, i = self._rates, self._state(i, "i")
+        escape = sum(p * _hit_and_miss(rates, k, i)[1] for k, p in rates.first_steps(i))
+        return rates.answer(1 / escape) if escape else math.inf  # The mean of a geometric law.
 
     def truncate(self, n: int) -> MarkovChain:
         """The finite chain on 0 to `n - 1`, in which the step up from the last state stays put.
@@ -186,13 +191,20 @@ class BirthDeathChain(CountableChain):
             >>> print(*finite.stationary().values())
             1/7 2/7 4/7
         """
-        n = whole_number(n, "n", least=1)
-        TRUNCATED.check(n, "This truncation", "The chain's own methods need no truncation.")
+        n = read_count(n, "n", least=1)
+        remedy = "The chain's own methods need no truncation."
+        LISTED.per(1, "states").check(n, "This truncation", remedy)
         rows = {i: dict(self._row(i)) for i in range(n)}
         top = rows[n - 1]
         if n in top:
             top[n - 1] = top.get(n - 1, 0) + top.pop(n)
         return MarkovChain(rows, states=range(n))
+
+    def _no_stationary_distribution(self, kind: str) -> ValueError:
+        return ValueError(
+            f"The chain has no stationary distribution: it ends up among {kind} states, as far "
+            "from 0 it goes up at least as often as down. For a given time t, use .distribution."
+        )
 
     def _corner(self) -> list[int | None]:
         """The states to print, with None for all the rest."""
@@ -208,14 +220,108 @@ class BirthDeathChain(CountableChain):
         return ", ".join(words if len(words) <= 6 else [*words[:4], "...", words[-1]])
 
     def _state(self, given: Any, name: str) -> int:
-        return whole_number(given, name)
+        return read_count(given, name)
 
     def _start(self, given: Any) -> Row:
         in_order = isinstance(given, list) or (isinstance(given, np.ndarray) and given.ndim)
         return super()._start(dict(enumerate(given)) if in_order else given)
 
     def _row(self, x: int) -> Row:
-        return {x + k: p for k, p in self._rates.moves[min(x, self._rates.last)].items()}
+        return {x + k: p for k, p in self._rates.changes[min(x, self._rates.last)].items()}
 
-    def _walk(self) -> Walk:
-        return _rates.birth_death_walk(self._rates)
+    def _walk(self) -> walks.Walk:
+        return walks.birth_death_walk(self._rates.changes)
+
+
+def _hit_and_miss(rates: Rates, i: int, j: int) -> tuple[Value, Value]:
+    """The chances of ever being at j, time 0 included, and of never.
+
+    As in gambler's ruin, the odds are the resistance behind i to that ahead of it. From one edge to
+    the next nearer j, the resistance is multiplied by away / toward.
+    """
+    zero, one, p, q = rates.value(0), rates.value(1), rates.up[-1], rates.down[-1]
+    ahead, (behind, end) = rates.stretches(i, j), _behind(rates, i, j)
+    if i != j and not all(stretch.toward for stretch in ahead):
+        return zero, one
+    if i == j or end is _End.WALL or (end is _End.OPEN and p <= q):
+        return one, zero
+    farthest = rates.value(p / (p - q)) if end is _End.OPEN else one  # A geometric series.
+    term, back = rates.sweep(behind, one, cost=0)
+    _, front = rates.sweep(ahead, term, cost=0)
+    return (farthest + back) / (farthest + back + front), front / (farthest + back + front)
+
+
+def _mean_time(rates: Rates, i: int, j: int) -> Value:
+    """The sum of the mean times to get one state nearer j.
+
+    Each is (1 + away * the one before) / toward, by conditioning on the first step.
+    """
+    if i == j:
+        times = [(p, _mean_time(rates, k, i)) for k, p in rates.first_steps(i) if k != i]
+        if any(time is math.inf for _, time in times):
+            return math.inf
+        return sum((p * time for p, time in times), rates.value(1))
+    p, q = rates.up[-1], rates.down[-1]
+    ahead, (behind, end) = rates.stretches(i, j), _behind(rates, i, j)
+    if not all(s.toward for s in ahead) or end is _End.TRAP or (end is _End.OPEN and p >= q):
+        return math.inf
+    # Where the rates are constant, a step down takes 1 / (q - p) on average. At a wall the term
+    # before the first is multiplied by 0, so any value will do.
+    term = rates.value(1 / (q - p) if end is _End.OPEN else 0)
+    term, _ = rates.sweep(behind, term, cost=1)
+    return rates.sweep(ahead, term, cost=1)[1]
+
+
+class _End(Enum):
+    """What the chain meets if it keeps walking away from the target."""
+
+    WALL = auto()  # A state from which it can go no further.
+    TRAP = auto()  # A state from which it cannot come back.
+    OPEN = auto()  # Neither: the constant rates go on forever.
+
+
+def _behind(rates: Rates, i: int, j: int) -> tuple[list[Stretch], _End]:
+    """The states on the far side of i that matter, farthest first, and what lies past them."""
+    if not (rates.down if i < j else rates.up)[min(i, rates.last)]:
+        return [], _End.WALL
+    stretches = rates.stretches(0 if i < j else max(i + 1, rates.last), i)
+    for k in reversed(range(len(stretches))):
+        if not stretches[k].toward:
+            return stretches[k + 1 :], _End.TRAP
+        if not stretches[k].away:
+            return stretches[k:], _End.WALL
+    return stretches, _End.OPEN
+
+
+class _RecurrentClass(NamedTuple):
+    """The states from `low` to `high`, both included."""
+
+    low: int
+    high: float  # inf for a class with no top.
+    kind: Recurrence
+
+    def __str__(self) -> str:
+        if self.high == math.inf:
+            return f"{{{self.low}, {self.low + 1}, ...}}"
+        return f"{{{self.low}}}" if self.low == self.high else f"{{{self.low}, ..., {self.high}}}"
+
+
+def _recurrent_classes(rates: Rates) -> list[_RecurrentClass]:
+    """The recurrent classes that start at last + 1 or below; later states only repeat the pattern.
+
+    A closed class runs from a state that cannot go down to the next that cannot go up. If there is
+    no such top, the drift in the constant part decides.
+    """
+    classes = []
+    low = None
+    for i in range(rates.last + 2):
+        up, down = rates.up[min(i, rates.last)], rates.down[min(i, rates.last)]
+        if not down:
+            low = i
+        if not up and low is not None:
+            classes.append(_RecurrentClass(low, i, Recurrence.POSITIVE_RECURRENT))
+            low = None
+    if low is not None and up <= down:
+        kind = Recurrence.NULL_RECURRENT if up == down else Recurrence.POSITIVE_RECURRENT
+        classes.append(_RecurrentClass(low, math.inf, kind))
+    return classes

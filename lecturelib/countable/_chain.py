@@ -1,21 +1,49 @@
-"""A chain given by a rule instead of a matrix."""
+"""A chain given by a rule instead of a matrix.
+
+In $t$ steps it can reach only finitely many states, so its distribution is a finite sum.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from contextlib import suppress
+from enum import StrEnum
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lecturelib._arguments import Number, Seed, whole_number
-from lecturelib._progress import batches
-from lecturelib.countable import _sampling, _spreading
-from lecturelib.countable._recurrence import Recurrence
-from lecturelib.countable._rows import Row, read_law, read_row
+from lecturelib._core import walks
+from lecturelib._core.arguments import Seed, read_count
+from lecturelib._core.numbers import Array, Number
+from lecturelib._core.powers import last
+from lecturelib._core.rules import Row, explore, read_law, read_row, read_state, read_target
+from lecturelib._core.states import label_array
 from lecturelib.finite import StateVector
-from lecturelib.finite._states import label_array
+
+
+class Recurrence(StrEnum):
+    """Whether a chain comes back to where it started, and how soon. Each member is a string.
+
+    Attributes:
+        POSITIVE_RECURRENT: The chain surely returns, and the mean return time is finite.
+        NULL_RECURRENT: The chain surely returns, but the mean return time is infinite.
+        TRANSIENT: With positive probability the chain never returns.
+        UNKNOWN: The package has no theorem for this chain.
+
+    Examples:
+        >>> from lecturelib import ReflectingWalk
+        >>> kind = ReflectingWalk("2/3").classify()
+        >>> print(kind)
+        transient
+        >>> kind is Recurrence.TRANSIENT, kind == "transient"
+        (True, True)
+    """
+
+    POSITIVE_RECURRENT = "positive recurrent"
+    NULL_RECURRENT = "null recurrent"
+    TRANSIENT = "transient"
+    UNKNOWN = "unknown"
 
 
 class CountableChain:
@@ -70,7 +98,7 @@ class CountableChain:
             >>> dict(walk.distribution(2, start=0))
             {-2: Fraction(1, 4), 0: Fraction(1, 2), 2: Fraction(1, 4)}
         """
-        law = self._distribution(self._start(start), whole_number(t, "t"))
+        law = self._distribution(self._start(start), read_count(t, "t"))
         with suppress(TypeError):
             law = {x: law[x] for x in sorted(law)}
         return StateVector(law)
@@ -94,9 +122,10 @@ class CountableChain:
             >>> walk.simulate(6, start=0, rng=1).tolist()
             [0, 1, 2, 1, 2, 1, 0]
         """
-        steps, law = whole_number(steps, "steps"), self._start(start)
+        steps, law = read_count(steps, "steps"), self._start(start)
         generator = np.random.default_rng(rng)
-        return label_array(self._path(_sampling.draw(law, generator), steps, generator, progress))
+        x = walks.draw(law, generator)
+        return label_array(walks.path(self._walk(), x, steps, generator, progress))
 
     def first_passage(self, start: Any, target: Any, horizon: int) -> NDArray[Any]:
         r"""The array of $\Pr[T = t]$ for $t$ from 0 to `horizon`; it holds Fractions when exact.
@@ -105,6 +134,12 @@ class CountableChain:
         starts at the target then $T$ is the time of its first return. Books that count from
         $t = 0$ would have $T = 0$ there.
 
+        Args:
+            start: The first state.
+            target: A state, a set or range of states, or a function that is true at the targets.
+                A tuple is one state. So is a frozenset, if `start` is one too.
+            horizon: The last time.
+
         Raises:
             ValueError: If a row is not a distribution, or the work is past a size limit.
 
@@ -112,9 +147,11 @@ class CountableChain:
             >>> walk = CountableChain(lambda x: {x - 1: "1/2", x + 1: "1/2"})
             >>> print(*walk.first_passage(0, 0, horizon=6))
             0 0 1/2 0 1/8 0 1/16
+            >>> print(*walk.first_passage(0, lambda x: x >= 2, horizon=4))
+            0 0 1/4 0 1/8
         """
-        start, target = self._state(start, "start"), self._state(target, "target")
-        return self._first_passage(start, target, whole_number(horizon, "horizon"))
+        start, horizon = self._state(start, "start"), read_count(horizon, "horizon")
+        return self._first_passage(start, read_target(target, start, self._state), horizon)
 
     def passage_times(
         self,
@@ -133,7 +170,7 @@ class CountableChain:
 
         Args:
             start: The first state of every run.
-            target: The state at which a run stops.
+            target: Where a run stops, in any form that `first_passage` takes.
             runs: The number of runs.
             horizon: The number of steps after which a run is given up.
             rng: A seed, or anything else that `numpy.random.default_rng` takes.
@@ -147,17 +184,10 @@ class CountableChain:
             >>> walk.passage_times(0, 0, runs=5, horizon=10, rng=1).tolist()
             [6.0, 2.0, 2.0, 6.0, inf]
         """
-        start, target = self._state(start, "start"), self._state(target, "target")
-        runs, horizon = whole_number(runs, "runs"), whole_number(horizon, "horizon")
-        _sampling.RUNS.check(runs, "This sample", "Take fewer.")
-        _sampling.ALL_STEPS.check(
-            runs * horizon, "At worst, this sample", "Take fewer runs or a shorter horizon."
-        )
-        passages = self._passages(start, target, horizon, np.random.default_rng(rng))
-        times = np.empty(runs)
-        for batch in batches(runs, progress, size=256, unit="run"):
-            times[batch] = passages(len(batch))
-        return times
+        start, generator = self._state(start, "start"), np.random.default_rng(rng)
+        runs, horizon = read_count(runs, "runs"), read_count(horizon, "horizon")
+        sample = walks.Sample(runs, horizon, generator, progress)
+        return self._passage_times(sample, start, read_target(target, start, self._state))
 
     def classify(self) -> Recurrence:
         """Whether the chain is positive recurrent, null recurrent or transient.
@@ -174,15 +204,7 @@ class CountableChain:
     # A family of chains overrides the methods below where it knows more.
 
     def _state(self, given: Any, name: str) -> Any:
-        try:
-            hash(given)
-        except TypeError:
-            raise TypeError(
-                f"{name} is {given!r}, which cannot be a state. Give something hashable, such as "
-                "a number, a string or a tuple."
-            ) from None
-        # A state taken from a simulated path is a NumPy integer, which the rule could overflow.
-        return given.item() if isinstance(given, np.integer | np.str_) else given
+        return read_state(given, name)
 
     def _start(self, given: Any) -> Row:
         if not hasattr(given, "items"):
@@ -195,19 +217,19 @@ class CountableChain:
     def _row(self, x: Any) -> Row:
         return read_row(self._transitions, x)
 
-    def _walk(self) -> _sampling.Walk:
-        return _sampling.rule_walk(self._row)
+    def _walk(self) -> walks.Walk:
+        return walks.rule_walk(self._row)
 
     def _distribution(self, start: Row, t: int) -> dict[Any, Number]:
-        return _spreading.distribution(self._row, start, t)
+        # At each step, the mass on x sends the share P(x, y) of itself to y.
+        states, masses = explore(self._row, start, t)
+        places = np.flatnonzero((mass := last(masses)).possible)
+        return dict(zip([states[i] for i in places], mass.numbers(places).answers(), strict=True))
 
-    def _path(self, start: Any, steps: int, rng: np.random.Generator, progress: bool) -> list[Any]:
-        return _sampling.path(self._walk(), start, steps, rng, progress)
+    def _first_passage(self, start: Any, target: Container[Any], horizon: int) -> Array:
+        # The same, but what lands on a target is counted and goes no further.
+        _, masses = explore(self._row, {start: Fraction(1)}, horizon, target)
+        return np.concatenate([mass.numbers(slice(1)).answers() for mass in masses])
 
-    def _first_passage(self, start: Any, target: Any, horizon: int) -> NDArray[Any]:
-        return _spreading.first_passage(self._row, start, target, horizon)
-
-    def _passages(
-        self, start: Any, target: Any, horizon: int, rng: np.random.Generator
-    ) -> _sampling.Passages:
-        return _sampling.passages(self._walk(), start, target, horizon, rng)
+    def _passage_times(self, sample: walks.Sample, start: Any, target: Container[Any]) -> Array:
+        return sample.of_walk(self._walk(), start, target)

@@ -1,25 +1,28 @@
-"""The simple random walk on the integer lattice."""
+r"""The simple random walk on $\mathbb{Z}^d$.
+
+Each path of $t$ steps has probability $(2d)^{-t}$, so every answer comes from counting paths.
+"""
 
 import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Container
 from fractions import Fraction
+from functools import cache
+from itertools import product
+from operator import add, sub
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
-from lecturelib._arguments import Number, number, whole_number
-from lecturelib._limits import Limit
-from lecturelib.countable import _polya
-from lecturelib.countable._chain import CountableChain
-from lecturelib.countable._polya import Point
-from lecturelib.countable._recurrence import Recurrence
-from lecturelib.countable._rows import Row
-from lecturelib.countable._sampling import Passages, Walk
-from lecturelib.countable._spreading import SHORTEN, STEPS
+from lecturelib._core import walks
+from lecturelib._core.arguments import read_count, read_number
+from lecturelib._core.budgets import DIGITS, LISTED, MEMORY, OBJECT
+from lecturelib._core.numbers import Array, Number, answer
+from lecturelib._core.rules import SHORTEN, Row
+from lecturelib.countable._chain import CountableChain, Recurrence
 
-DIMENSION = Limit(1_000, "dimensions")
-COORDINATES = Limit(30_000_000, "coordinates")
+Point = tuple[int, ...]
 
 
 class LatticeWalk(CountableChain):
@@ -42,8 +45,9 @@ class LatticeWalk(CountableChain):
     __slots__ = ("_d",)
 
     def __init__(self, d: int) -> None:
-        self._d = whole_number(d, "d", least=1)
-        DIMENSION.check(self._d, "This walk", "In high dimensions the return chance is near 1/2d.")
+        self._d = read_count(d, "d", least=1)
+        remedy = "In high dimensions the return chance is near 1/2d."
+        LISTED.per(1000, "dimensions").check(self._d, "This walk", remedy)
 
     def __repr__(self) -> str:
         return f"LatticeWalk({self._d})"
@@ -66,11 +70,11 @@ class LatticeWalk(CountableChain):
             >>> [round(LatticeWalk(d).return_probability(), 6) for d in (1, 2, 3, 4)]
             [1.0, 1.0, 0.340537, 0.193202]
         """
-        return 1.0 if self._d <= 2 else _polya.return_probability(self._d)
+        return 1.0 if self._d <= 2 else _polya_constant(self._d)
 
     def _state(self, given: Any, name: str) -> Point:
         coordinates = given if isinstance(given, tuple | list) else np.atleast_1d(given)
-        point = [number(x, f"a coordinate of {name}") for x in coordinates]
+        point = [read_number(x, f"a coordinate of {name}") for x in coordinates]
         if len(point) != self._d or any(x != int(x) for x in point):
             raise ValueError(
                 f"{name} is {given!r}. Give a tuple of {self._d} whole numbers, such as the "
@@ -82,37 +86,129 @@ class LatticeWalk(CountableChain):
         neighbors = ((*x[:k], x[k] + step, *x[k + 1 :]) for k in range(self._d) for step in (-1, 1))
         return dict.fromkeys(neighbors, Fraction(1, 2 * self._d))
 
-    def _walk(self) -> Walk:
-        choices = 2 * self._d
-
-        def walk(x: Point, draws: Iterator[float]) -> Iterator[Point]:
-            position = list(x)
-            for u in draws:
-                move = math.floor(u * choices)
-                position[move // 2] += 1 if move % 2 else -1
-                yield tuple(position)
-
-        return walk
+    def _walk(self) -> walks.Walk:
+        return walks.lattice_walk
 
     def _distribution(self, start: Row, t: int) -> dict[Any, Number]:
-        d, radius = self._d, min(max(t - 1, 0), STEPS.most)
-        # The points within this radius, counted by how many of their coordinates are not 0.
-        ball = sum(2**k * math.comb(d, k) * math.comb(radius, k) for k in range(d + 1))
-        COORDINATES.check(max(ball, len(start)) * 2 * d * d, "This distribution", SHORTEN)
-        return super()._distribution(start, t)
+        d, work = self._d, "This distribution"
+        LISTED.per(1, "states").check(points := _how_many_points(d, t), work, SHORTEN)
+        MEMORY.check(points * (OBJECT + 8 * d), work, SHORTEN)
+        if points * len(start) > LISTED.most:  # The starts' laws may overlap enough to fit.
+            return super()._distribution(start, t)
+        DIGITS.check(points * len(start) * t * math.log10(2 * d), work, SHORTEN)
+        from_origin = _law_from_origin(d, t)
+        law: dict[Point, Number] = {}
+        for (x, share), (offset, p) in product(start.items(), from_origin.items()):
+            y = tuple(map(add, x, offset))
+            law[y] = law[y] + share * p if y in law else share * p
+        return law
 
-    def _path(self, start: Any, steps: int, rng: np.random.Generator, progress: bool) -> list[Any]:
-        COORDINATES.check(steps * self._d, "This path", "Take fewer steps.")
-        return super()._path(start, steps, rng, progress)
+    def _first_passage(self, start: Point, target: Container[Any], horizon: int) -> Array:
+        if isinstance(target, set) and len(target) == 1:
+            return _first_passage(tuple(map(sub, *target, start)), horizon)
+        return super()._first_passage(start, target, horizon)
 
-    def _first_passage(self, start: Point, target: Point, horizon: int) -> NDArray[Any]:
-        return _polya.first_passage(_offset(start, target), horizon)
-
-    def _passages(
-        self, start: Any, target: Any, horizon: int, rng: np.random.Generator
-    ) -> Passages:
-        return lambda runs: _polya.passage_times(_offset(start, target), runs, horizon, rng)
+    def _passage_times(self, sample: walks.Sample, start: Point, target: Container[Any]) -> Array:
+        if isinstance(target, set) and len(target) == 1:
+            return sample.on_lattice(tuple(map(sub, *target, start)))
+        return super()._passage_times(sample, start, target)
 
 
-def _offset(start: Point, target: Point) -> Point:
-    return tuple(y - x for x, y in zip(start, target, strict=True))
+def _how_many_points(d: int, t: int) -> int:
+    """Those at which t steps can end. Their generating function is (1 + z)^(d-1) / (1 - z)^(d+1)."""
+    return sum(math.comb(d - 1, k) * math.comb(t + d - k, d) for k in range(min(d - 1, t) + 1))
+
+
+def _law_from_origin(d: int, t: int) -> dict[Point, Number]:
+    @cache
+    def sphere(axes: int, radius: int) -> list[Point]:
+        if axes == 1:
+            return [(-radius,), (radius,)] if radius else [(0,)]
+        halves = (
+            (sphere(axes // 2, r), sphere(axes - axes // 2, radius - r)) for r in range(radius + 1)
+        )
+        return [x + y for first, second in halves for x, y in product(first, second)]
+
+    @cache
+    def paths(steps: int, x: Point) -> fmpz:
+        """How many paths of so many steps end at x, which is sorted and not negative."""
+        spare, half = steps - sum(x), len(x) // 2
+        if len(x) == 1:  # Choose which steps go backward.
+            return fmpz.bin_uiui(steps, spare // 2)
+        if len(x) == 2:  # The sum and the difference of the coordinates are independent walks.
+            return paths(steps, (x[1] + x[0],)) * paths(steps, (x[1] - x[0],))
+        # Choose which s steps go along the first half of the axes.
+        choices = range(sum(x[:half]), sum(x[:half]) + spare + 1, 2)
+        return sum(
+            (
+                math.comb(steps, s) * paths(s, x[:half]) * paths(steps - s, x[half:])
+                for s in choices
+            ),
+            fmpz(0),
+        )
+
+    chance = cache(lambda x: answer(fmpq(paths(t, x), fmpz(2 * d) ** t)))
+    points = (x for radius in range(t % 2, t + 1, 2) for x in sphere(d, radius))
+    return {x: chance(tuple(sorted(map(abs, x)))) for x in points}
+
+
+def _first_passage(offset: Point, horizon: int) -> Array:
+    """P[T = t] for t = 0..horizon, for a target that lies `offset` from the start.
+
+    A path to the target is a first passage followed by a loop, so as power series in the number
+    of steps, paths = first passages * loops.
+    """
+    d, distance = len(offset), sum(map(abs, offset))
+    work = f"The exact distribution up to time {horizon:,}"
+    products = len(set(map(abs, offset)))
+    digits = products * horizon**2 * math.ceil(math.log10(2 * d * horizon + 1)) // 4
+    DIGITS.check(2 * digits, work, "Take a shorter horizon, or estimate with .passage_times.")
+    law = np.full(horizon + 1, Fraction(0))
+    if distance > horizon:
+        return law
+    # Only the times distance, distance + 2, ... are possible. Entry k is for distance + 2k.
+    terms = (horizon - distance) // 2 + 1
+    loops = _path_counts((0,) * d, terms)
+    paths = _path_counts(offset, terms) if distance else [fmpz(0), *loops[1:]]
+    # Dividing power series is long division of polynomials, with the coefficients reversed.
+    quotient = fmpz_poly(paths[::-1]).left_shift(terms - 1) // fmpz_poly(loops[::-1])
+    for k, t in enumerate(range(distance, horizon + 1, 2)):
+        law[t] = Fraction(int(quotient[terms - 1 - k]), (2 * d) ** t)
+    return law
+
+
+def _path_counts(offset: Point, terms: int) -> list[fmpz]:
+    """How many paths make this offset with k = 0, 1, ... pairs of opposite steps to spare.
+
+    A path of t steps, with a_i forward and b_i backward on axis i, can be ordered in
+    t! / prod(a_i! b_i!) ways. Multiplying one series for each axis sums this over the a_i and b_i.
+    """
+    series = fmpq_poly([1])
+    for x, axes in Counter(map(abs, offset)).items():
+        # Whole numbers over one denominator, since FLINT would rescale the series at each term.
+        numerators = [fmpz(1)]
+        for k in range(terms - 1, 0, -1):
+            numerators.append(numerators[-1] * k * (k + x))
+        axis = fmpq_poly(fmpz_poly(numerators[::-1]), numerators[-1] * math.factorial(x))
+        series = series.mul_low(axis.pow_trunc(axes, terms), terms)
+    distance = sum(map(abs, offset))
+    above, below = series.numer(), series.denom()
+    return [above[k] * math.factorial(distance + 2 * k) // below for k in range(terms)]
+
+
+def _polya_constant(d: int) -> float:
+    """1 - 1 / (mean number of visits to the origin), for d >= 3.
+
+    Let the steps come at the times of a Poisson process of rate 1. The axes are then independent,
+    and each is at 0 at time t with probability exp(-t/d) I_0(t/d). A visit lasts 1 on average, so
+    the mean number of visits is the integral over t of the d-th power of this.
+    """
+    from mpmath import MPContext
+
+    mp = MPContext()  # One of its own, because Bessel functions change its precision as they go.
+    mp.prec = 128
+    # As a function of log t the integrand is smooth and falls fast on both sides, so a plain sum
+    # on an even grid is right to the last place of a float.
+    times = (mp.exp(mp.mpf(k) / 5) for k in range(-250, 450))
+    visits = sum(t * (mp.exp(-t / d) * mp.besseli(0, t / d)) ** d for t in times) / 5
+    return float(1 - 1 / visits)

@@ -1,11 +1,16 @@
-"""The simplest birth-death chain, which already shows all three kinds of recurrence."""
+"""The walk on ℕ: up with probability $p$, and down with $1 - p$, or at 0 staying put.
+
+It is the simplest birth-death chain, and already shows all three kinds of recurrence.
+"""
 
 from fractions import Fraction
 from typing import Any
 
-from lecturelib._arguments import number
-from lecturelib.countable import _rates
+from lecturelib._core.arguments import read_number
+from lecturelib._core.numbers import Number
+from lecturelib._core.rates import Rates
 from lecturelib.countable._birth_death import BirthDeathChain
+from lecturelib.countable._chain import Recurrence
 
 
 class ReflectingWalk(BirthDeathChain):
@@ -25,19 +30,64 @@ class ReflectingWalk(BirthDeathChain):
         2/3 inf transient
     """
 
-    __slots__ = ()
+    __slots__ = ("_p",)
 
     def __init__(self, p: Any) -> None:
-        given = number(p, "p")
+        given = read_number(p, "p")
         if not 0 < given < 1:
             raise ValueError(
                 f"p is {p}. Give a probability strictly between 0 and 1. For a walk that goes "
                 "only one way, use BirthDeathChain."
             )
-        up = Fraction(given)  # In floats, 1 - p would be rounded.
-        self._rates = _rates.rates_of(
-            [(up, Fraction(0)), (up, 1 - up)], isinstance(given, Fraction)
-        )
+        self._p = p = Fraction(given)  # In floats, 1 - p would be rounded.
+        self._rates = Rates([(p, Fraction(0)), (p, 1 - p)], isinstance(given, Fraction))
 
     def __repr__(self) -> str:
         return f"ReflectingWalk({self._written(self._rates.up)})"
+
+    def classify(self) -> Recurrence:
+        """Positive recurrent, null recurrent or transient as $p$ is below, at or above 1/2.
+
+        Examples:
+            >>> print(ReflectingWalk(0.5).classify())
+            null recurrent
+        """
+        if self._p == Fraction(1, 2):
+            return Recurrence.NULL_RECURRENT
+        return Recurrence.POSITIVE_RECURRENT if self._p < Fraction(1, 2) else Recurrence.TRANSIENT
+
+    def stationary_probability(self, i: int) -> Number:
+        r"""$\pi(i) = (1 - \rho) \rho^i$, where $\rho = p/(1-p)$.
+
+        Raises:
+            ValueError: If $p \ge 1/2$, or the exact answer has too many digits.
+
+        Examples:
+            >>> print(*(ReflectingWalk("1/3").stationary_probability(i) for i in range(4)))
+            1/2 1/4 1/8 1/16
+        """
+        rates, i, rho = self._rates, self._state(i, "i"), self._p / (1 - self._p)
+        if rho >= 1:
+            raise self._no_stationary_distribution(self.classify())
+        return rates.answer(rates.value(1 - rho) * rates.power(rho, i))
+
+    def hitting_probability(self, i: int, j: int) -> Number:
+        r"""The probability $P_i[T_j < \infty]$, where $T_j = \min\{t \ge 1 : X_t = j\}$.
+
+        From above, it is $\min\{1, \theta^{i-j}\}$ with $\theta = (1-p)/p$. From below, it is 1.
+        For $i = j$ it is the probability of a return.
+
+        Raises:
+            ValueError: If the exact answer has too many digits.
+
+        Examples:
+            >>> print(*(ReflectingWalk("2/3").hitting_probability(i, 0) for i in range(4)))
+            2/3 1/2 1/4 1/8
+        """
+        rates, i, j, p = self._rates, self._state(i, "i"), self._state(j, "j"), self._p
+        theta = (1 - p) / p
+        if i < j or theta >= 1:
+            return rates.answer(rates.value(1))
+        if i == j:  # After a step down it surely returns. After a step up, with probability θ.
+            return rates.answer(rates.value((1 - p) + p * theta))
+        return rates.answer(rates.power(theta, i - j))

@@ -1,28 +1,16 @@
-"""Detailed balance."""
+r"""Detailed balance: $\pi(x) P(x, y) = \pi(y) P(y, x)$ for all states $x$ and $y$.
+
+The left side is the *flow* from $x$ to $y$.
+"""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from lecturelib._arguments import Number
-from lecturelib.finite._display import number_text
-from lecturelib.finite._exact import ALL_DIGITS, USE_FLOATS
-from lecturelib.finite._moves import Moves
-from lecturelib.finite._numbers import (
-    TINY,
-    Array,
-    Numbers,
-    Wide,
-    digits,
-    floats,
-    is_exact,
-    nonzero,
-    plain,
-    public,
-    whole,
-)
-from lecturelib.finite._states import States
+from lecturelib._core.matrix import Matrix
+from lecturelib._core.numbers import TINY, Array, Number, Numbers, number_text
+from lecturelib._core.states import States
 from lecturelib.finite._structure import Structure
 
 
@@ -52,76 +40,47 @@ class BalanceViolation:
         return f"flow {self.x!r} -> {self.y!r} is {forward}, but back is {backward}"
 
 
-def balancing_weights(structure: Structure, classes: Array, rounding: float) -> Numbers | None:
-    """Positive weights that balance every move inside the chosen classes, if there are any.
-
-    Balance along a spanning tree fixes the weights. It remains to check the other moves.
-    """
-    chosen = classes[structure.class_of]
-    moves = structure.inner.only(chosen[structure.inner.sources])
-    if (moves.opposites < 0).any():
+def balancing_weights(structure: Structure, chosen: Array, rounding: float) -> Numbers | None:
+    """Weights that balance every move in the classes of the chosen states, if there are any."""
+    P = structure.inner.only(chosen[structure.inner.sources])
+    x, y = P.sources, P.targets
+    if not (back := P[y, x]).is_positive().all():
         return None
-    values, (depth, parent) = moves.numbers(), structure.forest
-    tree = (parent[moves.targets] == moves.sources) & (moves.sources != moves.targets)
-    weights = whole(np.ones(moves.n, dtype=int), moves.is_exact)
-    weights[moves.targets[tree]] = values[tree] / values[moves.opposites[tree]]
-    # Each weight is relative to an ancestor, whose distance doubles until it is the root.
-    ancestor = parent
-    while depth[ancestor].any():
-        if moves.is_exact:
-            size = digits(weights)
-            ALL_DIGITS.check((size + size[ancestor]).sum(), "The exact answer", USE_FLOATS)
-        weights, ancestor = weights * weights[ancestor], ancestor[ancestor]
-    flows = weights[moves.sources] * values
-    cycle = depth[moves.sources] + depth[moves.targets] + 1
-    equal = _equal(flows, flows[moves.opposites], 2 * np.sqrt(cycle) * rounding)
-    return weights if equal.all() else None
+    # Balance along a spanning tree fixes the weights. It remains to check the other moves.
+    child, (depth, parent) = np.arange(P.n), structure.forest
+    ratios = (P[parent, child] / P[child, parent]).where(chosen & (depth > 0), 1)
+    pi = ratios.products_up(parent).where(chosen, 0)
+    slack = 2 * np.sqrt(depth[x] + depth[y] + 1) * rounding  # Errors add up around a cycle.
+    return pi if (pi[x] * P.values).is_close(pi[y] * back, slack).all() else None
 
 
 def is_balanced(structure: Structure) -> bool:
     """Whether some positive weights balance every move inside a closed class."""
-    moves = structure.inner.only(structure.recurrent[structure.inner.sources])
+    P = structure.inner.only(structure.recurrent[structure.inner.sources])
+    x, y = P.sources, P.targets
     tree_edges = structure.recurrent.sum() - structure.closed.sum()
-    if (moves.sources != moves.targets).sum() == 2 * tree_edges and (moves.opposites >= 0).all():
+    if (x != y).sum() == 2 * tree_edges and P[y, x].is_positive().all():
         return True  # A tree has no cycle to break the balance, and its weights may be very long.
-    return balancing_weights(structure, structure.closed, moves.rounding) is not None
+    return balancing_weights(structure, structure.recurrent, P.rounding) is not None
 
 
-def _equal(first: Numbers, second: Numbers, slack: Any) -> Array:
-    """Whether positive numbers agree: exactly, or to a relative error of `slack`."""
-    if is_exact(first):
-        return np.asarray(first == second)
-    return np.asarray(np.abs(floats(first / second) - 1) <= slack)
-
-
-def unbalanced(moves: Moves, pi: Numbers, rounding: float) -> tuple[Array, Numbers]:
-    """Which moves carry a flow that the opposite move does not return, and all the flows."""
-    if not (moves.is_exact and is_exact(pi)):
-        moves = moves.rounded
-    in_floats = not (isinstance(pi, Wide) or is_exact(pi))
-    lost = in_floats & (floats(pi) < TINY)
-    if not (moves.is_exact or isinstance(pi, Wide)):
-        pi = Wide.of(pi)
-    positive = nonzero(pi)
-    flows, back = pi[moves.sources] * moves.numbers(), moves.opposites
-    faulty = positive[moves.sources]
-    both = faulty & positive[moves.targets] & (back >= 0)
-    faulty[both] = ~_equal(flows[both], flows[back[both]], 4 * max(rounding, moves.rounding))
-    if lost.any():
+def unbalanced(P: Matrix, pi: Numbers, rounding: float) -> Array:
+    """Which moves x -> y carry a flow that differs from the flow back."""
+    x, y = P.sources, P.targets
+    there, back = P.values, P[y, x]
+    differ = ~(pi[x] * there).is_close(pi[y] * back, 4 * max(rounding, P.rounding))
+    if not (pi.is_exact or pi.is_wide) and (lost := pi.array < TINY).any():
         # An entry of pi that underflowed balances a flow if its true value could do so.
-        doubtful = np.flatnonzero(lost[moves.targets] & (back >= 0))
-        doubtful = doubtful[floats(flows[doubtful] / moves.numbers(back[doubtful])) < TINY]
-        faulty[doubtful] = faulty[back[doubtful]] = False
-    return faulty, flows
+        differ &= ~(lost[y] & ((pi[x] * there / back).floats() < TINY))
+        differ &= ~(lost[x] & ((pi[y] * back / there).floats() < TINY))
+    return differ
 
 
-def violations(
-    moves: Moves, states: States, pi: Numbers, rounding: float
-) -> list[BalanceViolation]:
-    faulty, flows = unbalanced(moves, pi, rounding)
-    pairs = zip(moves.sources[faulty].tolist(), moves.targets[faulty].tolist(), strict=True)
-    flow = Moves(moves.starts, moves.targets, plain(flows)).entry
+def violations(P: Matrix, states: States, pi: Numbers, rounding: float) -> list[BalanceViolation]:
+    pairs = np.array([P.sources, P.targets])[:, unbalanced(P, pi, rounding)]
+    x, y = np.unique(np.sort(pairs, axis=0), axis=1)
+    forward, backward = (pi[x] * P[x, y]).answers().tolist(), (pi[y] * P[y, x]).answers().tolist()
     return [
-        BalanceViolation(states.labels[i], states.labels[j], public(flow(i, j)), public(flow(j, i)))
-        for i, j in sorted({(min(pair), max(pair)) for pair in pairs})
+        BalanceViolation(states.labels[i], states.labels[j], *flows)
+        for i, j, *flows in zip(x, y, forward, backward, strict=True)
     ]

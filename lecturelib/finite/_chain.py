@@ -1,30 +1,25 @@
-"""The class `MarkovChain`. Each method checks its arguments and hands the work to a module."""
+"""A chain on finitely many states: $P(x, y)$ is the probability of a step from $x$ to $y$."""
 
 import math
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lecturelib._arguments import Number, Seed, tolerance, whole_number
-from lecturelib.finite import (
-    _balance,
-    _display,
-    _hitting,
-    _mixing,
-    _powers,
-    _simulating,
-    _spectrum,
-    _stationary,
-)
-from lecturelib.finite._balance import BalanceViolation
-from lecturelib.finite._checking import stochastic
-from lecturelib.finite._distributions import read_distribution, read_start
-from lecturelib.finite._moves import Moves
-from lecturelib.finite._numbers import Array, Numbers, floats, plain, public
-from lecturelib.finite._reading import read_matrix
-from lecturelib.finite._states import States, read_path
+from lecturelib._core import display, mixing, powers
+from lecturelib._core.alias import AliasTable
+from lecturelib._core.arguments import Seed, read_count, read_eps
+from lecturelib._core.budgets import MEMORY
+from lecturelib._core.distributions import read_distribution, read_start
+from lecturelib._core.graphs import read_adjacency
+from lecturelib._core.matrix import Matrix
+from lecturelib._core.numbers import Array, Number
+from lecturelib._core.states import read_path, read_targets
+from lecturelib._core.tables import read_chain
+from lecturelib.finite import _hitting, _mixing
+from lecturelib.finite._balance import BalanceViolation, is_balanced, unbalanced, violations
+from lecturelib.finite._stationary import stationary_laws
 from lecturelib.finite._structure import CommunicatingClass, Structure
 from lecturelib.finite._vector import StateVector
 
@@ -43,9 +38,9 @@ class MarkovChain:
 
     Args:
         P: The matrix, with a row for each state: a list of rows, a NumPy array, a SciPy sparse
-            matrix, a pandas DataFrame, or a dict of dicts in which zeros may be left out.
+            matrix, a pandas or Polars table, or a dict of dicts in which zeros may be left out.
         states: Any hashable labels, in the order of the rows. The default is 0..n-1. A dict or a
-            DataFrame has its own labels, and then `states` sets their order.
+            table has its own labels, and then `states` sets their order.
         normalize: Whether to divide each row by its sum.
 
     Raises:
@@ -70,41 +65,22 @@ class MarkovChain:
     def __init__(
         self, P: Any, states: Iterable[Any] | None = None, *, normalize: bool = False
     ) -> None:
-        self._states, entries = read_matrix(P, states)
-        self._moves = stochastic(entries, self._states, normalize)
-
-    @classmethod
-    def _of(cls, states: States, moves: Moves) -> Self:
-        chain = cls.__new__(cls)
-        chain._states, chain._moves = states, moves
-        return chain
+        self._states, self._P = read_chain(P, states, normalize)
 
     @cached_property
     def _structure(self) -> Structure:
-        return Structure(self._moves)
-
-    @cached_property
-    def _laws(self) -> Numbers:
-        return _stationary.stationary_laws(self._structure)
-
-    @property
-    def _pi(self) -> Numbers:
-        self._structure.require_one_closed_class(self._states)
-        return self._laws
+        return Structure(self._P)
 
     @cached_property
     def _matrix(self) -> Array:
-        return self._moves.dense(fractions=True)
+        return self._P.laid_out(self._P.answers(), self._P.values.like(0).answers()[0])
 
     @cached_property
-    def _simulator(self) -> _simulating.Simulator:
-        return _simulating.Simulator(self._moves)
+    def _alias_table(self) -> AliasTable:
+        return AliasTable(self._P)
 
-    def _vector(self, values: Numbers) -> StateVector:
-        return StateVector._of(self._states, plain(values))
-
-    def _entry(self, i: int, j: int) -> Number:
-        return public(self._moves.entry(i, j))
+    def _vector(self, values: Array) -> StateVector:
+        return StateVector._of(self._states, values)
 
     def __len__(self) -> int:
         return len(self._states)
@@ -114,14 +90,14 @@ class MarkovChain:
             raise TypeError(
                 "Give two states, as in chain[x, y]. For a row, use .distribution(1, x)."
             )
-        return self._entry(*map(self._states.position, pair))
+        return self._P.entry(*map(self._states.position, pair))
 
     __iter__ = None  # Otherwise Python would try chain[0], chain[1], ...
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, MarkovChain):
             return NotImplemented
-        return self._moves.labeled(self.states) == other._moves.labeled(other.states)
+        return self._P.labeled(self.states) == other._P.labeled(other.states)
 
     def __hash__(self) -> int:
         return hash(frozenset(self.states))
@@ -130,10 +106,10 @@ class MarkovChain:
         return np.array(self.to_float().matrix, dtype=dtype, copy=copy)
 
     def __repr__(self) -> str:
-        return _display.matrix_text(self.states, self._entry)
+        return display.matrix_text(self.states, self._P.entry)
 
     def _repr_latex_(self) -> str:
-        return _display.matrix_tex(self.states, self._entry)
+        return display.matrix_tex(self.states, self._P.entry)
 
     @property
     def states(self) -> tuple[Any, ...]:
@@ -155,7 +131,7 @@ class MarkovChain:
             >>> MarkovChain([[0.5, 0.5], [1, 0]]).is_exact
             False
         """
-        return self._moves.is_exact
+        return self._P.is_exact
 
     @property
     def matrix(self) -> Array:
@@ -182,7 +158,7 @@ class MarkovChain:
 
     @cached_property
     def _rounded(self) -> "MarkovChain":
-        return self._of(self._states, self._moves.rounded)
+        return MarkovChain(self._P.rounded, self._states)
 
     def to_sparse(self) -> "csr_array[np.float64, tuple[int, int]]":
         """The transition matrix as a new SciPy `csr_array` of floats, in state order.
@@ -191,7 +167,7 @@ class MarkovChain:
             >>> MarkovChain([["1/4", "3/4"], [1, 0]]).to_sparse().nnz
             3
         """
-        matrix: csr_array[np.float64, tuple[int, int]] = self._moves.sparse()
+        matrix: csr_array[np.float64, tuple[int, int]] = self._P.sparse()
         return matrix
 
     def to_networkx(self) -> "nx.DiGraph[Any]":
@@ -210,7 +186,7 @@ class MarkovChain:
             raise ValueError("NetworkX does not allow None as a vertex. Give that state a name.")
         graph: nx.DiGraph[Any] = nx.DiGraph()
         graph.add_nodes_from(self.states)
-        for (x, y), p in self._moves.labeled(self.states).items():
+        for (x, y), p in self._P.labeled(self.states).items():
             graph.add_edge(x, y, weight=p)
         return graph
 
@@ -234,7 +210,7 @@ class MarkovChain:
             >>> MarkovChain([[1, 0], [1, 0]]).is_irreducible()
             False
         """
-        return self._structure.count == 1
+        return len(self._structure.roots) == 1
 
     def is_aperiodic(self) -> bool:
         """Whether every state that the chain can return to has period 1.
@@ -249,18 +225,21 @@ class MarkovChain:
     def stationary(self) -> StateVector:
         r"""The distribution $\pi$ with $\pi P = \pi$.
 
-        In floating point every entry has a small relative error, however small the entry is.
+        In floating point every entry has a small relative error, however small the entry is. The
+        exception is a large sparse chain whose equations are past the size limit. It is run to
+        its limit instead, and then the error is absolute: proved to be under 1e-6 in total.
 
         Raises:
             ValueError: If there are several, because the chain has several closed classes, or
-                if the equations are too large to solve.
+                if the equations are too large to solve and the chain mixes too slowly to run.
 
         Examples:
             >>> MarkovChain([["3/4", "1/4"], ["1/2", "1/2"]], ["sun", "rain"]).stationary()
             sun   2/3
             rain  1/3
         """
-        return self._vector(self._pi)
+        self._structure.require_one_closed_class(self._states)
+        return self._vector(stationary_laws(self._structure).answers())
 
     def stationary_distributions(self) -> list[StateVector]:
         """One stationary distribution for each closed class. Every other is a mixture of these.
@@ -273,7 +252,11 @@ class MarkovChain:
             >>> [dict(pi) for pi in ruin.stationary_distributions()]
             [{0: 1.0, 1: 0.0, 2: 0.0}, {0: 0.0, 1: 0.0, 2: 1.0}]
         """
-        return [self._vector(law) for law in _stationary.one_by_one(self._structure, self._laws)]
+        structure, closed = self._structure, np.flatnonzero(self._structure.closed)
+        remedy = "Build a chain on one of the recurrent .classes()."
+        MEMORY.check(160 * len(closed) * len(self), "Listing every stationary distribution", remedy)
+        laws = stationary_laws(structure).answers()
+        return [self._vector(np.where(structure.class_of == c, laws, 0 * laws[0])) for c in closed]
 
     def distribution(self, t: int, start: Any) -> StateVector:
         """The distribution of $X_t$.
@@ -291,8 +274,8 @@ class MarkovChain:
             sun   5/8
             rain  3/8
         """
-        t, law = whole_number(t, "t"), read_start(start, self._states)
-        return self._vector(_powers.distribution(self._moves, law, t))
+        t, mu = read_count(t, "t"), read_start(start, self._states)
+        return self._vector(powers.distribution(self._P, mu, t).answers())  # mu P^t
 
     def power(self, t: int) -> "MarkovChain":
         """The chain with matrix $P^t$, which takes `t` steps at once.
@@ -308,7 +291,7 @@ class MarkovChain:
             0  3/4  1/4
             1  1/2  1/2
         """
-        return self._of(self._states, _powers.power(self._moves, whole_number(t, "t")))
+        return MarkovChain(powers.power(self._P, read_count(t, "t")), self._states)
 
     def lazy(self) -> "MarkovChain":
         """The chain with matrix $(I + P)/2$, which tosses a coin and moves only on heads.
@@ -319,7 +302,7 @@ class MarkovChain:
             0  1/2  1/2
             1  1/2  1/2
         """
-        return self._of(self._states, self._moves.lazy())
+        return MarkovChain((self._P.identity() + self._P) / 2, self._states)
 
     def reversed(self) -> "MarkovChain":
         r"""The time reversal, $P^*(x, y) = \pi(y) P(y, x) / \pi(x)$.
@@ -327,7 +310,8 @@ class MarkovChain:
         With several closed classes, every stationary $\pi > 0$ gives the same reversal.
 
         Raises:
-            ValueError: If some state is transient, so that $\pi$ is 0 there.
+            ValueError: If some state is transient, so that $\pi$ is 0 there, or if the equations
+                for $\pi$ are too large to solve.
 
         Examples:
             >>> MarkovChain([[0, 1, 0], [0, 0, 1], [1, 0, 0]]).reversed()
@@ -336,8 +320,11 @@ class MarkovChain:
             1  1  0  0
             2  0  1  0
         """
-        _stationary.require_recurrent(self._structure, self._states)
-        return self._of(self._states, _stationary.reversal(self._moves, self._laws))
+        self._structure.require_recurrent(self._states)
+        P, pi = self._P, stationary_laws(self._structure, may_iterate=False)
+        y, x = P.sources, P.targets  # Each move y -> x is turned around.
+        backward = (pi[y] * P.values / pi[x]).shares(x)  # The rows sum to 1 but for rounding.
+        return MarkovChain(Matrix.of(P.n, x, y, backward, P.rounding), self._states)
 
     def path_probability(self, path: Iterable[Any]) -> Number:
         """The probability that the chain follows `path`, given that it starts at its first state.
@@ -350,8 +337,7 @@ class MarkovChain:
             >>> weather.path_probability(["sun", "sun", "rain"])
             Fraction(3, 16)
         """
-        positions = [self._states.position(x) for x in read_path(path)]
-        return public(_powers.path_probability(self._moves, positions))
+        return powers.product_along(self._P, [self._states.position(x) for x in read_path(path)])
 
     def is_reversible(self, pi: Any = None) -> bool:
         r"""Whether $\pi(x) P(x, y) = \pi(y) P(y, x)$ for all states $x$ and $y$.
@@ -370,9 +356,8 @@ class MarkovChain:
             (False, True)
         """
         if pi is None:
-            return bool(self._structure.closed.all()) and _balance.is_balanced(self._structure)
-        law, rounding = read_distribution(pi, self._states, "pi")
-        return not _balance.unbalanced(self._moves, law, rounding)[0].any()
+            return bool(self._structure.closed.all()) and is_balanced(self._structure)
+        return not unbalanced(self._P, *read_distribution(pi, self._states, "pi")).any()
 
     def balance_violations(self, pi: Any = None) -> list[BalanceViolation]:
         r"""The pairs of states at which detailed balance fails, each listed once.
@@ -389,10 +374,13 @@ class MarkovChain:
             >>> MarkovChain([["1/2", "1/2"], [1, 0]]).balance_violations(["1/2", "1/2"])
             [<flow 0 -> 1 is 1/4, but back is 1/2>]
         """
-        law, rounding = (self._pi, 0) if pi is None else read_distribution(pi, self._states, "pi")
-        if pi is None and _balance.is_balanced(self._structure):
+        if pi is not None:
+            return violations(self._P, self._states, *read_distribution(pi, self._states, "pi"))
+        self._structure.require_one_closed_class(self._states)
+        if is_balanced(self._structure):
             return []
-        return _balance.violations(self._moves, self._states, law, rounding)
+        pi = stationary_laws(self._structure, may_iterate=False)
+        return violations(self._P, self._states, pi, rounding=0)
 
     def eigenvalues(self) -> Array:
         """The eigenvalues of $P$, as complex floats in order of decreasing modulus.
@@ -403,11 +391,14 @@ class MarkovChain:
         Raises:
             ValueError: If the chain has too many states.
 
+        Warns:
+            RuntimeWarning: If a change in the last digits of $P$ moves a modulus by over 1e-5.
+
         Examples:
             >>> MarkovChain([["3/4", "1/4"], ["1/2", "1/2"]]).eigenvalues().round(12)
             array([1.  +0.j, 0.25+0.j])
         """
-        return _spectrum.eigenvalues(self._moves)
+        return _mixing.eigenvalues(self.to_float()._structure)
 
     def absolute_gap(self) -> float:
         """1 minus the second largest modulus of an eigenvalue.
@@ -418,13 +409,14 @@ class MarkovChain:
             ValueError: If the chain has too many states.
 
         Warns:
-            RuntimeWarning: If the gap is positive, but too small to tell from rounding.
+            RuntimeWarning: If the gap is positive but too small to tell from rounding, or if a
+                change in the last digits of $P$ moves it by over 1e-5.
 
         Examples:
             >>> round(MarkovChain([["3/4", "1/4"], ["1/2", "1/2"]]).absolute_gap(), 12)
             0.75
         """
-        return _spectrum.absolute_gap(self._structure)
+        return _mixing.absolute_gap(self.to_float()._structure)
 
     def tv_distances(self, steps: int, start: Any = None) -> Array:
         r"""The total variation distance from $X_t$ to $\pi$ at t = 0..steps, in floats.
@@ -441,10 +433,14 @@ class MarkovChain:
             >>> MarkovChain([["3/4", "1/4"], ["1/4", "3/4"]]).tv_distances(3)
             array([0.5   , 0.25  , 0.125 , 0.0625])
         """
-        steps = whole_number(steps, "steps")
-        law = None if start is None else read_start(start, self._states)
-        _mixing.check_distances(self._moves, steps, every_start=law is None)
-        return _mixing.tv_distances(self._moves, floats(self.to_float()._pi), steps, law)
+        steps, n = read_count(steps, "steps"), len(self)
+        if start is None:
+            starts: Iterable[Array] = (np.eye(n, min(256, n - k), -k) for k in range(0, n, 256))
+        else:
+            starts = [read_start(start, self._states).floats()[:, None]]
+        mixing.check_distances(self._P, steps, every_start=start is None)
+        pi, transposed = self.to_float().stationary().array, self._P.operator().T
+        return mixing.worst_distances(lambda mu: transposed @ mu, pi, starts, steps)
 
     def mixing_time(self, eps: Any = 0.25) -> int | float:
         r"""The least $t \ge 0$ at which every start is within `eps` of $\pi$ in total variation.
@@ -462,11 +458,12 @@ class MarkovChain:
             >>> MarkovChain([[0, 1], [1, 0]]).mixing_time()
             inf
         """
-        eps = tolerance(eps)
+        eps = read_eps(eps)
         if not self._structure.converges():
             return math.inf
-        _mixing.check_time(self._moves, eps)
-        return _mixing.mixing_time(self._structure, floats(self.to_float()._pi), eps)
+        mixing.check_squaring(self._P, eps)
+        pi = self.to_float().stationary().array
+        return mixing.time_by_squaring(self._P, pi, eps, lambda: stationary_laws(self._structure))
 
     def hitting_probabilities(self, *targets: Any, avoid: Any = ()) -> StateVector:
         r"""For each start, the probability of reaching a target before any state in `avoid`.
@@ -488,8 +485,8 @@ class MarkovChain:
             >>> ruin.hitting_probabilities(1)[1]  # a return, so not 1
             Fraction(1, 3)
         """
-        goal, stop = _hitting.read_targets(self._states, targets, avoid)
-        return self._vector(_hitting.probabilities(self._moves, goal, stop))
+        goal, avoided = read_targets(self._states, targets, avoid)
+        return self._vector(_hitting.hitting_probabilities(self._P, goal, avoided))
 
     def mean_hitting_times(self, *targets: Any) -> StateVector:
         r"""For each start, the mean of the first time $t \ge 1$ at which the chain is at a target.
@@ -507,8 +504,8 @@ class MarkovChain:
             sun   4
             rain  3
         """
-        goal, _ = _hitting.read_targets(self._states, targets)
-        return self._vector(_hitting.mean_times(self._moves, goal))
+        goal, _ = read_targets(self._states, targets)
+        return self._vector(_hitting.mean_hitting_times(self._P, goal))
 
     def expected_visits(self, state: Any) -> StateVector:
         r"""For each start, the mean number of times $t \ge 0$ at which the chain is at `state`.
@@ -548,6 +545,43 @@ class MarkovChain:
             >>> MarkovChain([[0, 1], [1, 0]], ["tick", "tock"]).simulate(3, "tick", rng=0)
             array(['tick', 'tock', 'tick', 'tock'], dtype=object)
         """
-        states, steps = self._states, whole_number(steps, "steps")
-        first = states.position(start) if start in states else read_start(start, states)
-        return self._simulator.path(states.array, steps, first, rng, progress)
+        states, steps = self._states, read_count(steps, "steps")
+        generator = np.random.default_rng(rng)
+        if start in states:
+            x = states.position(start)
+        else:
+            x = int(generator.choice(len(states), p=read_start(start, states).floats()))
+        return self._alias_table.path(states.array, steps, x, generator, progress)
+
+
+def random_walk(graph: "nx.Graph[Any]", *, weight: Any = None) -> MarkovChain:
+    """The walk that moves from a vertex to a random neighbor.
+
+    On a directed graph it follows the arrows. A loop makes a vertex its own neighbor, once.
+
+    Args:
+        graph: Any NetworkX graph.
+        weight: The name of an edge attribute. The walk takes an edge in proportion to it, so the
+            weights of parallel edges add up. Without it all neighbors are equally likely,
+            however many edges lead to each.
+
+    Returns:
+        A chain on the vertices, exact unless some weight is a float.
+
+    Raises:
+        ValueError: If the graph is empty, the walk cannot leave some vertex, or an edge's weight
+            is missing or negative.
+
+    Examples:
+        >>> import networkx as nx
+        >>> random_walk(nx.path_graph("abc"))
+             a  b    c
+        a    0  1    0
+        b  1/2  0  1/2
+        c    0  1    0
+        >>> roads = nx.Graph([("a", "b", {"lanes": 3}), ("a", "c", {"lanes": 1})])
+        >>> random_walk(roads, weight="lanes")["a", "b"]
+        Fraction(3, 4)
+    """
+    states, A = read_adjacency(graph, weight)
+    return MarkovChain(A.normalized(), states)  # P(x, y) = A(x, y) / deg(x)

@@ -1,69 +1,46 @@
-"""Hitting probabilities, mean hitting times and expected visits.
+r"""Hitting probabilities, mean hitting times and expected visits.
 
-The graph decides which answers are 0, 1 or infinite. First-step equations give the rest.
+$T$ is the first time $t \ge 1$ at which the chain is at a target. The graph decides which answers
+are 0, 1 or infinite. Conditioning on the first step gives equations for the rest.
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
-from lecturelib._limits import warn_of_overflow
-from lecturelib.finite._moves import Moves
-from lecturelib.finite._numbers import ONE, Array, Numbers, is_exact, plain, whole
-from lecturelib.finite._solving import solve
-from lecturelib.finite._states import States, one_or_more
+from lecturelib._core.elimination import solve
+from lecturelib._core.matrix import Matrix
+from lecturelib._core.numbers import Array
 from lecturelib.finite._structure import Structure, can_reach
 
 
-def read_targets(states: States, targets: tuple[Any, ...], avoid: Any = ()) -> tuple[Array, Array]:
-    """Which states are targets, and which end the run, as a target or as one to avoid."""
-    if not targets:
-        raise TypeError("Give at least one target state.")
-    if len(targets) == 1 and isinstance(targets[0], list | set | range | np.ndarray):
-        raise TypeError("Give each target as an argument of its own, or unpack them: *targets.")
-    goal, avoided = states.mask(targets), states.mask(one_or_more(avoid, states))
-    if (goal & avoided).any():
-        x = states.labels[(goal & avoided).argmax()]
-        raise ValueError(f"The state {x!r} is both a target and one to avoid. Choose one.")
-    return goal, goal | avoided
-
-
-def _outlook(moves: Moves, goal: Array, stop: Array) -> tuple[Array, Array]:
+def _possible_and_sure(P: Matrix, goal: Array, stop: Array) -> tuple[Array, Array]:
     """The starts from which reaching the goal is possible, and those from which it is sure."""
-    possible = can_reach(moves, goal, stop)
+    possible = can_reach(P, goal, stop)
     lost = ~goal & (stop | ~possible)
-    return possible, ~can_reach(moves, lost, stop)
+    return possible, ~can_reach(P, lost, stop)
 
 
-def probabilities(moves: Moves, goal: Array, stop: Array) -> Array:
-    possible, sure = _outlook(moves, goal, stop)
+def hitting_probabilities(P: Matrix, goal: Array, avoided: Array) -> Array:
+    """h(x) = P(x, goal) + the sum of P(x, y) h(y) over the states y where the run goes on."""
+    stop = goal | avoided
+    possible, sure = _possible_and_sure(P, goal, stop)
     won = goal | (sure & ~stop)
-    answer = plain(solve(moves, possible & ~sure, stop, moves.row_sums(won[moves.targets])))
-    one = ONE if moves.is_exact else 1.0
-    answer[sure | (answer > one)] = one
-    return answer
+    h = solve(P, P.only(won[P.targets]).row_sums(), on=possible & ~sure, stop=stop)
+    return h.where(~sure & (h.entries() < 1), 1).answers()  # Rounding must not pass 1.
 
 
-def mean_times(moves: Moves, goal: Array) -> Array:
-    _, sure = _outlook(moves, goal, goal)
-    answer = _finite(solve(moves, sure, goal, whole(sure, moves.is_exact)))
-    answer[~sure] = math.inf
-    return answer
+def mean_hitting_times(P: Matrix, goal: Array) -> Array:
+    """m(x) = 1 + the sum of P(x, y) m(y) over the states y outside the goal."""
+    _, sure = _possible_and_sure(P, goal, goal)
+    m = solve(P, np.ones(P.n, int), on=sure, stop=goal)
+    return np.where(sure, m.answers(), math.inf)
 
 
 def expected_visits(structure: Structure, goal: Array) -> Array:
-    moves, nowhere = structure.moves, np.zeros_like(goal)
-    possible = can_reach(moves, goal, nowhere) | goal
-    if structure.recurrent[goal].all():
-        answer = plain(whole(nowhere, moves.is_exact))
-        answer[possible] = math.inf
-        return answer
-    return _finite(solve(moves, possible, nowhere, whole(goal, moves.is_exact)))
-
-
-def _finite(means: Numbers) -> Array:
-    answer = plain(means)
-    if not is_exact(answer) and np.isinf(answer).any():
-        warn_of_overflow(stacklevel=4)
-    return answer
+    """g(x) = (1 if x is the goal, else 0) + the sum of P(x, y) g(y) over all states y."""
+    P, nowhere = structure.P, np.zeros_like(goal)
+    possible = goal | can_reach(P, goal, nowhere)
+    infinite = possible & structure.recurrent[goal].all()
+    g = solve(P, goal, on=possible & ~infinite, stop=nowhere)
+    return np.where(infinite, math.inf, g.answers())

@@ -1,4 +1,8 @@
-"""What the transition graph alone decides: classes, periods and who can reach whom."""
+"""What the transition graph alone decides: classes, periods and who can reach whom.
+
+Two states *communicate* if each can reach the other. A class of such states is *closed* if no move
+leaves it. In a finite chain, the recurrent states are those of the closed classes.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib.finite._moves import Moves
-from lecturelib.finite._numbers import Array
-from lecturelib.finite._states import States, listed
+from lecturelib._core.graphs import components, search
+from lecturelib._core.matrix import Matrix
+from lecturelib._core.numbers import Array
+from lecturelib._core.states import States, listed
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,45 +40,37 @@ class CommunicatingClass:
 
 
 class Structure:
-    """The communicating classes, numbered in the order of their first states."""
+    """The communicating classes of P, numbered in the order of their first states, the roots."""
 
-    def __init__(self, moves: Moves) -> None:
-        self.moves = moves
-        found = np.zeros(moves.n, dtype=int)
-        if moves.density < 1:
-            from scipy.sparse.csgraph import connected_components
-
-            found = connected_components(_graph(moves), connection="strong")[1]
-        first = np.unique(found, return_index=True)[1]
-        self.roots, self.class_of = np.unique(first[found], return_inverse=True)
-        self.count = len(self.roots)
-        self.closed = np.ones(self.count, dtype=bool)
-        self.inner = moves  # The moves that stay in their class.
-        if self.count > 1:
-            leaving = self.class_of[moves.sources] != self.class_of[moves.targets]
-            self.closed[self.class_of[moves.sources[leaving]]] = False
-            self.inner = moves.only(~leaving)
+    def __init__(self, P: Matrix) -> None:
+        self.P = self.inner = P  # `inner` has the moves that stay in their class.
+        root = components(P.n, P.sources, P.targets) if P.density < 1 else np.zeros(P.n, int)
+        self.roots, self.class_of = np.unique(root, return_inverse=True)
+        self.closed = np.ones(len(self.roots), dtype=bool)
+        if len(self.roots) > 1:
+            leaving = root[P.sources] != root[P.targets]
+            self.closed[self.class_of[P.sources[leaving]]] = False
+            self.inner = P.only(~leaving)
         self.recurrent = self.closed[self.class_of]
 
     @cached_property
     def forest(self) -> tuple[Array, Array]:
         """Each state's depth and parent in a tree of shortest paths from its class's root."""
-        if self.moves.density == 1:
-            return np.minimum(np.arange(self.moves.n), 1), np.zeros(self.moves.n, dtype=int)
-        depth, parent = _search(_graph(self.inner), self.roots)
-        parent[self.roots] = self.roots
+        if self.P.density == 1:
+            return np.minimum(np.arange(self.P.n), 1), np.zeros(self.P.n, dtype=int)
+        depth, parent = search(self.P.n, self.inner.sources, self.inner.targets, self.roots)
         return depth.astype(int), parent
 
     @cached_property
     def periods(self) -> Array:
         """The period of each class, or 0 if it has no cycle."""
-        sources, targets = self.inner.sources, self.inner.targets
-        periods = np.zeros(self.count, dtype=int)
-        periods[self.class_of[sources[sources == targets]]] = 1
+        x, y = self.inner.sources, self.inner.targets
+        periods = np.zeros(len(self.roots), dtype=int)
+        periods[self.class_of[x[x == y]]] = 1
         if not periods.all():
             # Around a cycle the depths cancel, so these numbers add up to its length.
             depth = self.forest[0]
-            np.gcd.at(periods, self.class_of[sources], depth[sources] + 1 - depth[targets])
+            np.gcd.at(periods, self.class_of[x], depth[x] + 1 - depth[y])
         return periods
 
     @cached_property
@@ -93,6 +90,14 @@ class Structure:
             )
         ]
 
+    def require_recurrent(self, states: States) -> None:
+        if not self.recurrent.all():
+            x = states.labels[self.recurrent.argmin()]
+            raise ValueError(
+                f"The state {x!r} is transient, so pi({x!r}) = 0 and the reversal has no row for "
+                "it. Build the chain on one of the recurrent .classes()."
+            )
+
     def require_one_closed_class(self, states: States) -> None:
         if (count := self.closed.sum()) > 1:
             inside = (np.flatnonzero(self.class_of == c) for c in np.flatnonzero(self.closed)[:6])
@@ -104,25 +109,12 @@ class Structure:
             )
 
 
-def can_reach(moves: Moves, goal: Array, stop: Array) -> Array:
+def can_reach(P: Matrix, goal: Array, stop: Array) -> Array:
     """The states with a path of one or more moves to `goal` that passes through no `stop`."""
-    reached = np.zeros(moves.n, dtype=bool)
-    reached[moves.sources[goal[moves.targets]]] = True
+    reached = np.zeros(P.n, dtype=bool)
+    reached[P.sources[goal[P.targets]]] = True
     if reached.any() and not reached.all():
-        backward = _graph(moves.only(~stop[moves.targets])).T
-        reached = np.isfinite(_search(backward, np.flatnonzero(reached))[0])
+        onward = ~stop[P.targets]
+        backward = search(P.n, P.targets[onward], P.sources[onward], np.flatnonzero(reached))
+        reached = np.isfinite(backward[0])
     return reached
-
-
-def _graph(moves: Moves) -> Any:
-    from scipy.sparse import csr_array
-
-    parts = (np.ones(len(moves.targets)), moves.targets, moves.starts.astype(np.int32))
-    return csr_array(parts, shape=(moves.n, moves.n))
-
-
-def _search(graph: Any, roots: Array) -> tuple[Array, Array]:
-    from scipy.sparse.csgraph import dijkstra
-
-    depth, parent, _ = dijkstra(graph, indices=roots, min_only=True, return_predecessors=True)
-    return depth, parent

@@ -6,10 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from lecturelib._arguments import Number, number
-from lecturelib.finite import _display
-from lecturelib.finite._numbers import Array, floats, is_exact, objects, public
-from lecturelib.finite._states import States
+from lecturelib._core import display
+from lecturelib._core.arguments import read_number
+from lecturelib._core.numbers import Array, Number, Numbers, objects
+from lecturelib._core.states import States
 
 
 class StateVector(Mapping[Any, Number]):
@@ -44,17 +44,18 @@ class StateVector(Mapping[Any, Number]):
             raise TypeError("A StateVector is made from a mapping, such as {'a': 0.5, 'b': 0.5}.")
         self._states = States(state for state, _ in mapping.items())
         self._values = objects(
-            math.inf if isinstance(x, float) and x == math.inf else number(x, f"The value of {s!r}")
+            math.inf
+            if isinstance(x, float) and x == math.inf
+            else read_number(x, f"The value of {s!r}")
             for s, x in mapping.items()
         )
         if any(isinstance(x, float) and x < math.inf for x in self._values):
-            self._values = floats(self._values)
+            self._values = Numbers(self._values).floats()
 
     @classmethod
     def _of(cls, states: States, values: Array) -> Self:
         vector = cls.__new__(cls)
-        vector._states = states
-        vector._values = objects(map(public, values)) if is_exact(values) else values
+        vector._states, vector._values = states, values
         return vector
 
     @property
@@ -80,10 +81,10 @@ class StateVector(Mapping[Any, Number]):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         if copy is False:
             raise ValueError("A StateVector gives only copies. For a read-only view, use .array.")
-        return np.array(floats(self._values), dtype=dtype)
+        return np.array(Numbers(self._values).floats(), dtype=dtype)
 
     def __repr__(self) -> str:
-        return _display.vector_text(self._states.labels, self._values) or "StateVector({})"
+        return display.vector_text(self._states.labels, self._values) or "StateVector({})"
 
     def _repr_latex_(self) -> str:
-        return _display.vector_tex(self._states.labels, self._values)
+        return display.vector_tex(self._states.labels, self._values)

@@ -8,11 +8,15 @@ The pictures are in `_transitions`, `_distributions`, `_grids`, `_colorings` and
 They share `_panel` (space and colors), `_layout` (where vertices go), `_arrows` and `_text`.
 """
 
-from lecturelib.plots._colorings import coloring
-from lecturelib.plots._distributions import distribution, frequencies
-from lecturelib.plots._grids import matrix, move_grid
-from lecturelib.plots._state_graph import state_graph
-from lecturelib.plots._transitions import flows, transition_graph
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from lecturelib.plots._colorings import coloring
+    from lecturelib.plots._distributions import distribution, frequencies
+    from lecturelib.plots._grids import matrix, move_grid
+    from lecturelib.plots._state_graph import state_graph
+    from lecturelib.plots._transitions import flows, transition_graph
 
 __all__ = [
     "coloring",
@@ -24,3 +28,25 @@ __all__ = [
     "state_graph",
     "transition_graph",
 ]
+
+_MODULES = {
+    "coloring": "_colorings",
+    "distribution": "_distributions",
+    "flows": "_transitions",
+    "frequencies": "_distributions",
+    "matrix": "_grids",
+    "move_grid": "_grids",
+    "state_graph": "_state_graph",
+    "transition_graph": "_transitions",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Matplotlib is slow to load, so it waits for the first picture."""
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

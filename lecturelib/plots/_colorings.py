@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from lecturelib._arguments import whole_number
-from lecturelib._limits import Limit
-from lecturelib.coloring import ColoringChain
-from lecturelib.finite._distributions import in_order
-from lecturelib.finite._states import one_or_more
+from lecturelib._core.arguments import read_count
+from lecturelib._core.budgets import Limit
+from lecturelib._core.distributions import in_order
+from lecturelib._core.graphs import read_colorable
+from lecturelib._core.states import one_or_more
 from lecturelib.plots._layout import (
     Positions,
     fit,
@@ -103,7 +103,7 @@ def coloring(
 
 def simple_graph(graph: "nx.Graph[Any]", limit: Limit) -> "nx.Graph[int]":
     """The graph on 0..n-1, if it can be colored and is small enough to draw."""
-    vertices = ColoringChain(graph, 1).vertices
+    vertices = read_colorable(graph).vertices.labels
     limit.check(len(vertices), "This picture", "Draw a subgraph.")
     EDGES.check(graph.number_of_edges(), "This picture", "Draw a subgraph.")
     return numbered(vertices, graph.edges())
@@ -118,7 +118,7 @@ def _numbers(colors: Any, vertices: list[Hashable]) -> list[int]:
         raise ValueError(f"Vertex {missing[0]!r} has no color. Give each vertex a number.")
     if words := [c for v in vertices if isinstance(c := colors[v], str) and c.isalpha()]:
         raise ValueError(f"{words[0]!r} is not a color's number. Number the colors 0, 1, 2, ...")
-    return [whole_number(colors[v], f"the color of vertex {v!r}") for v in vertices]
+    return [read_count(colors[v], f"the color of vertex {v!r}") for v in vertices]
 
 
 def _beside(directions: Points, radius: float, halves: Points) -> Points:

@@ -10,12 +10,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
-from scipy.optimize import isotonic_regression
 
-from lecturelib._arguments import number
-from lecturelib._limits import Limit
-from lecturelib.finite._distributions import in_order
-from lecturelib.finite._states import read_path
+from lecturelib._core.arguments import read_number
+from lecturelib._core.budgets import Limit
+from lecturelib._core.distributions import in_order
+from lecturelib._core.states import read_path
 from lecturelib.plots._panel import WIDEST, axes, hue, ink, room
 from lecturelib.plots._text import PLAIN, SMALL, key, name, name_ticks, sizes
 
@@ -66,9 +65,9 @@ def distribution(*distributions: Any, labels: Sequence[str] = (), ax: Axes | Non
         raise ValueError("There is nothing to draw. Give a distribution, such as {'a': 1}.")
     BARS.check(len(states) * len(distributions), "This chart", "Draw curves with plt.plot.")
     # Whole numbers keep their order and their gaps, unless the gaps would dwarf the bars.
-    whole = all(isinstance(x, Integral) and not isinstance(x, bool) for x in states)
-    states = sorted(states) if whole else states
-    numeric = whole and 0 < states[-1] - states[0] < 4 * len(states) and abs(states[0]) < 10**6
+    integers = all(isinstance(x, Integral) and not isinstance(x, bool) for x in states)
+    states = sorted(states) if integers else states
+    numeric = integers and 0 < states[-1] - states[0] < 4 * len(states) and abs(states[0]) < 10**6
     places = np.array(states if numeric else range(len(states)))
 
     ax = axes(ax, max(300, 80 + len(states) * (16 + 14 * len(distributions))), 210)
@@ -136,6 +135,8 @@ def frequencies(path: Iterable[Hashable], target: Any = None, *, ax: Axes | None
     ax.set(xlabel="time t", ylabel="share of visits")
     ax.xaxis.set(major_formatter=EngFormatter(sep=""), minor_locator=NullLocator())
 
+    from scipy.optimize import isotonic_regression
+
     # The names move as little as they can, in least squares, to stand one line apart.
     size = sizes()[0] if len(states) <= 6 else SMALL
     line = min(1.15 * size / max(room(ax)[1] - 25, 30), 1 / len(states)) * top
@@ -161,7 +162,7 @@ def _probabilities(law: Any, order: list[Hashable] | None) -> dict[Hashable, flo
         if order is not None and len(law) != len(order):
             raise ValueError(f"A list has {len(law)} values for {len(order)} states. Give a dict.")
         law = dict(zip(order or range(len(law)), law, strict=True))
-    table = {x: number(p, f"the probability of {x!r}") for x, p in law.items()}
+    table = {x: read_number(p, f"the probability of {x!r}") for x, p in law.items()}
     for x, p in table.items():
         if not -1e-9 <= p <= 1 + 1e-9:
             raise ValueError(

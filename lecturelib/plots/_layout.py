@@ -7,8 +7,6 @@ from typing import Any
 import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse.csgraph import shortest_path
-from scipy.spatial.distance import pdist
 
 from lecturelib.plots._panel import Points
 
@@ -85,10 +83,10 @@ def _tour(graph: "nx.Graph[int]") -> list[int]:
 
 
 def _by_distance(graph: "nx.Graph[int]", start: Points) -> Points:
-    steps = shortest_path(nx.to_numpy_array(graph), unweighted=True)
+    steps = nx.floyd_warshall_numpy(graph, weight=None)
     steps[np.isinf(steps)] = steps[np.isfinite(steps)].max() / 2 + 1
-    distances = {i: dict(enumerate(row)) for i, row in enumerate(steps)}
-    pos = nx.kamada_kawai_layout(graph, distances, dict(enumerate(start / np.abs(start).max())))
+    lengths = {i: dict(enumerate(row)) for i, row in enumerate(steps)}
+    pos = nx.kamada_kawai_layout(graph, lengths, dict(enumerate(start / np.abs(start).max())))
     return np.array([pos[v] for v in graph])
 
 
@@ -110,9 +108,14 @@ def _level(points: Points) -> Points:
     return points * np.where(points[0] > points.mean(axis=0), (-1, 1), (1, -1))
 
 
+def distances(these: Points, those: Points) -> Points:
+    """From each of these points to each of those."""
+    return np.asarray(np.linalg.norm(these[:, None] - those, axis=2))
+
+
 def spacing(points: Points) -> float:
     """The least distance between two of the points."""
-    return float(pdist(points).min(initial=math.inf))
+    return float(distances(points, points)[np.triu_indices(len(points), 1)].min(initial=math.inf))
 
 
 def clearance(graph: "nx.Graph[int]", points: Points) -> float:

@@ -43,7 +43,7 @@ def room(ax: Axes | None, tallest: float = 0) -> Points:
     if ax is None:
         return np.array([WIDEST - BORDER, tallest])
     figure, cell = axes(ax, 0, 0).figure, ax.get_subplotspec()
-    whole = np.array(figure.bbox.size) * 72 / figure.dpi
+    figure_size = np.array(figure.bbox.size) * 72 / figure.dpi
     if figure.figure.get_layout_engine() and cell and cell.get_topmost_subplotspec() == cell:
         # The layout has not run yet. When it does, the Axes will grow to fill its cell.
         grid = cell.get_gridspec()
@@ -52,8 +52,8 @@ def room(ax: Axes | None, tallest: float = 0) -> Points:
             widths[cell.colspan].sum() / widths.sum(),
             heights[cell.rowspan].sum() / heights.sum(),
         )
-        return np.array(whole * share - (BORDER, BORDER + TITLE)).clip(1)
-    return np.asarray(whole * ax.get_position(original=True).size)
+        return np.array(figure_size * share - (BORDER, BORDER + TITLE)).clip(1)
+    return np.asarray(figure_size * ax.get_position(original=True).size)
 
 
 def sheet(ax: Axes | None, drawn: Points) -> Axes:

@@ -6,12 +6,11 @@ from typing import Any
 import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
-from scipy.spatial.distance import cdist
 
-from lecturelib._limits import Limit
+from lecturelib._core.budgets import Limit
 from lecturelib.coloring import ColoringChain
 from lecturelib.plots._colorings import draw_edges, draw_vertices, simple_graph
-from lecturelib.plots._layout import Positions, fit, given, layout, numbered, spacing
+from lecturelib.plots._layout import Positions, distances, fit, given, layout, numbered, spacing
 from lecturelib.plots._panel import Points, corners, disks, ink, paper, room, sheet
 from lecturelib.plots._text import SMALL
 
@@ -101,5 +100,5 @@ def _route(centers: Points, i: int, j: int, bubble: float) -> Points:
     t = np.linspace(0, 1, 25)[:, None]
     straight, bulge = centers[i] + t * (dx, dy), t * (1 - t) * (-dy, dx)
     routes = [straight + bend * bulge for bend in sorted(np.arange(-8, 9) / 4, key=abs)]
-    best = int(np.argmax([cdist(route, others).min(initial=bubble + 3) for route in routes]))
+    best = int(np.argmax([distances(route, others).min(initial=bubble + 3) for route in routes]))
     return np.array(routes[best] if best else centers[[i, j]])

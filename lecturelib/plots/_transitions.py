@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecturelib._arguments import Number
-from lecturelib._limits import Limit
+from lecturelib._core.budgets import Limit
+from lecturelib._core.distributions import read_distribution
+from lecturelib._core.numbers import Number
+from lecturelib._core.states import States
 from lecturelib.finite import MarkovChain
-from lecturelib.finite._distributions import read_distribution
-from lecturelib.finite._numbers import public
-from lecturelib.finite._states import States
 from lecturelib.plots import _arrows
 from lecturelib.plots._layout import Positions, fit, given, layout, numbered, outward, spacing
 from lecturelib.plots._panel import Points, corners, hue, ink, paper, room, sheet, tinted_disks
@@ -75,7 +74,7 @@ def flows(
     """
     steps = _steps(chain)
     law, _ = read_distribution(chain.stationary() if pi is None else pi, States(chain.states), "pi")
-    mass = [public(p) for p in law]
+    mass = law.answers().tolist()
     flow = {(i, j): mass[i] * p for (i, j), p in steps.items() if i != j and mass[i] > 0}
     widths = {step: WIDTH_OF_UNIT_FLOW * float(amount) for step, amount in flow.items()}
     return _diagram(chain, flow, widths, pos, ax, is_flow=True)

@@ -48,7 +48,11 @@ def colorings(graph, q):
 
 
 def step(graph, x, v, c):
-    return x if any(x[w] == c for w in graph[v]) else (*x[:v], c, *x[v + 1 :])
+    """Paint v, and take it back if that leaves an edge at v with one color at both ends."""
+    painted = list(x)
+    painted[v] = c
+    spoiled = [edge for edge in graph.edges if len({painted[end] for end in edge}) == 1]
+    return x if any(v in edge for edge in spoiled) else tuple(painted)
 
 
 def hamming(x, y):

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lecturelib._core.graphs import Graph
 from lecturelib.coloring import ColoringChain, _perfect
-from lecturelib.coloring._rule import Rule
 from tests.coloring import brute
 
 pytestmark = pytest.mark.filterwarnings("ignore:Perfect sampling")
@@ -85,20 +85,20 @@ def test_it_rejects_them_on_colorings_too(variant, is_right):
 
 @given(brute.graphs(most=5), st.integers(2, 5), st.integers(0, 99), st.data())
 def test_the_answer_is_where_any_earlier_start_ends(graph, spare, seed, data):
-    rule = Rule(graph, brute.max_degree(graph) + spare)
-    eras = next(eras for eras in count(1) if _perfect._from_the_past(rule, [seed], eras, False))
-    x = data.draw(brute.assignments(graph, rule.q))
+    read, q = Graph(graph), brute.max_degree(graph) + spare
+    eras = next(eras for eras in count(1) if _perfect._from_the_past(read, q, [seed], eras, False))
+    x = data.draw(brute.assignments(graph, q))
     for era in reversed(range(eras + 1)):
         rng = np.random.default_rng(np.random.SeedSequence([seed], spawn_key=(era,)))
-        vertices, picks = _perfect._draw_era(rule, rng)
-        deck, unused = list(range(rule.q)), iter(picks)
+        vertices, picks = _perfect._draw_era(read, q, rng)
+        deck, unused = list(range(q)), iter(picks)
         for v in vertices:
             for i in range(graph.degree[v] + 1):
                 j = next(unused)
                 deck[i], deck[j] = deck[j], deck[i]
             x = heat_bath(graph, x, v, deck)
     for further in (0, 1, 5):
-        assert _perfect._from_the_past(rule, [seed], eras + further, False) == x
+        assert _perfect._from_the_past(read, q, [seed], eras + further, False) == x
 
 
 def test_a_large_graph():

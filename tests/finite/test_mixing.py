@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lecturelib import MarkovChain, metropolis_chain, random_walk, total_variation
-from lecturelib.finite import _mixing
+from lecturelib._core import mixing
 from tests.finite.chains import assert_close, graphs, matrices, reflecting, worst_distance
 
 EPS = st.sampled_from([F(3, 4), F(1, 2), F(1, 4), F(1, 9), F(1, 100), F(1, 10**20)])
@@ -21,7 +21,7 @@ def test_the_lazy_cycle(n, expected):
 
 
 def test_dropped_powers_are_found_again(monkeypatch):
-    monkeypatch.setattr(_mixing, "_KEPT_ENTRIES", 2 * 20**2)
+    monkeypatch.setattr(mixing, "_KEPT_ENTRIES", 2 * 20**2)
     assert random_walk(nx.cycle_graph(20)).lazy().mixing_time() == 38
 
 

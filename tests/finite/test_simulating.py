@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lecturelib import MarkovChain
-from lecturelib.finite import _alias
+from lecturelib._core.alias import AliasTable
+from lecturelib._core.matrix import Matrix
 from tests.finite.chains import assert_fits, scattered
 
 P = np.array([[0.1, 0, 0.6, 0.3], [0.25] * 4, [0, 0.95, 0, 0.05], [0.5, 0.2, 0.3, 0]])
@@ -28,10 +29,9 @@ def test_the_start_and_the_first_step_have_the_right_law():
 @given(st.lists(st.sampled_from([1e-30, 1e-3, 0.1, 1, 1, 2, 50]), min_size=1, max_size=20))
 def test_the_cells_hold_the_probabilities_of_their_row(weights):
     law, n = np.array(weights) / sum(weights), len(weights)
-    cells = np.empty(n, _alias.CELL)
-    _alias.fill_cells(np.array([0, n]), np.arange(n), law, cells)
-    own = np.minimum(cells["cut"], 1)
-    held = np.bincount(cells["own"], own, n) + np.bincount(cells["alias"], 1 - own, n)
+    table = AliasTable(Matrix.of_dense(np.tile(law, (n, 1))))
+    own, moves = np.minimum(table.cuts[: 2 * n : 2], 1), table.moves[: 4 * n].astype(int)
+    held = np.bincount(moves[2::4], own, n) + np.bincount(moves[3::4], 1 - own, n)
     assert held / n == pytest.approx(law, rel=1e-12, abs=0)
 
 

@@ -3,21 +3,23 @@
 import math
 import numbers
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from lecturelib._limits import Limit
+from lecturelib._core.budgets import FRACTION
+from lecturelib._core.numbers import ROUNDING, Number
 
-Number = Fraction | float
 Seed = int | np.random.Generator | np.random.BitGenerator | np.random.SeedSequence | Any
 
-EXPONENT = Limit(4_000, "digits")
+# What rounding can leave of a zero that was typed as, say, 1 - 0.9 - 0.1.
+RESIDUE = -1e-15
 
 
-def number(value: Any, name: str) -> Number:
+def read_number(value: Any, name: str) -> Number:
     """A float for a float, and a Fraction for anything exact, such as 1, "2/9" or "0.25"."""
     # The usual types first. A Fraction made from NumPy's integers keeps them, and can overflow.
     if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
@@ -40,28 +42,49 @@ def number(value: Any, name: str) -> Number:
 
 
 def _written(text: str, name: str) -> Fraction:
-    plain = re.sub(r"\s*/\s*", "/", text).replace("−", "-")
-    if exponent := re.search(r"[eE][-+]?([\d_]*\d)\s*$", plain):
-        EXPONENT.check(float(exponent[1].replace("_", "")), f"{name}, {text!r},", "Rescale it.")
+    cleaned = re.sub(r"\s*/\s*", "/", text).replace("−", "-")
+    if exponent := re.search(r"[eE][-+]?([\d_]*\d)\s*$", cleaned):
+        FRACTION.check(float(exponent[1].replace("_", "")), f"{name}, {text!r},", "Rescale it.")
     try:
-        return Fraction(plain)
+        return Fraction(cleaned)
     except (ValueError, ZeroDivisionError):
         raise ValueError(
             f'{name} is {text!r}, which is not a number. Write it like "1/4" or "0.25".'
         ) from None
 
 
-def whole_number(value: Any, name: str, least: int = 0) -> int:
+def read_count(value: Any, name: str, least: int = 0) -> int:
     """An int, also when it is typed as 1e6."""
-    exact = None if isinstance(value, str) and value.isalpha() else number(value, name)
+    exact = None if isinstance(value, str) and value.isalpha() else read_number(value, name)
     if exact is None or exact != int(exact) or exact < least:
         raise ValueError(f"{name} is {value}. Give a whole number, {least} or more.")
     return int(exact)
 
 
-def tolerance(eps: Any) -> Fraction:
+def read_eps(eps: Any) -> Fraction:
     """An eps between 0 and 1, where 0.01 means 1/100 and not the nearest float."""
-    value = number(eps, "eps")
+    value = read_number(eps, "eps")
     if not 0 < value < 1:
         raise ValueError(f"eps is {eps}. Give a number strictly between 0 and 1, such as 0.25.")
     return Fraction(str(eps)) if isinstance(value, float) else value
+
+
+def read_logarithm(value: Any, name: str, *states: Any) -> float:
+    """What the function `name` gave for these states, as a float that may be -inf."""
+    if isinstance(value, np.ndarray) and value.size == 1:
+        value = value.item()
+    try:
+        if isinstance(value, float | int | np.floating | np.integer) and value < math.inf:
+            return float(value)
+        call = f"{name}({', '.join(map(repr, states))})"
+        if isinstance(value, float | np.floating) and math.isnan(value):
+            raise ValueError(f"{call} is nan. Outside the support, give -math.inf.")
+        return float(read_number(value, call))
+    except OverflowError:
+        raise ValueError(f"{name} is beyond the range of a float. Take its math.log.") from None
+
+
+def rounding_of(kinds: Iterable[Any]) -> float:
+    """The relative error of the least precise of some number types."""
+    errors = (float(np.finfo(kind).eps) for kind in kinds if issubclass(kind, np.floating))
+    return max([ROUNDING, *errors])

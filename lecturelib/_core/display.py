@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
-from fractions import Fraction
 from typing import Any, NamedTuple
 
-from lecturelib._arguments import Number
+from lecturelib._core.numbers import Number, number_text
 
 Entry = Callable[[int, int], Number]
 
-_LONGEST_FRACTION = 10**30
 _LONGEST_LABEL = 40
 
 # Inside \text, MathJax and math-core read these characters differently, so they go outside it.
@@ -21,19 +18,6 @@ _SPECIAL = {character: "\\" + character for character in "#$%&_{}"} | {
     "<": r"\lt ",
     ">": r"\gt ",
 }
-
-
-def number_text(value: Number) -> str:
-    """A fraction in full unless it is very long, and a float to six digits."""
-    if not isinstance(value, Fraction):
-        return f"{value:.6g}"
-    if max(abs(value.numerator), value.denominator) < _LONGEST_FRACTION:
-        return str(value)
-    # Python refuses to write out an integer of thousands of digits.
-    shift = value.numerator.bit_length() - value.denominator.bit_length()
-    context = Context(prec=20, Emin=MIN_EMIN, Emax=MAX_EMAX)
-    near = context.multiply(Decimal(float(value / Fraction(2) ** shift)), context.power(2, shift))
-    return f"~{near:.6g}"
 
 
 def _number_tex(value: Number) -> str:

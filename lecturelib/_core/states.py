@@ -3,12 +3,14 @@
 import reprlib
 from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Sequence
-from functools import cached_property
+from copy import deepcopy
+from functools import cached_property, partialmethod
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from lecturelib.finite._numbers import Array, objects
+from lecturelib._core.numbers import Array, objects
 
 
 class States:
@@ -17,7 +19,7 @@ class States:
     def __init__(self, labels: Iterable[Any]) -> None:
         if isinstance(labels, np.ndarray):
             labels = map(tuple, labels.tolist()) if labels.ndim == 2 else labels
-        self.labels: tuple[Any, ...] = tuple(map(_native, labels))
+        self.labels: tuple[Any, ...] = tuple(map(native, labels))
         try:
             self.positions = {label: i for i, label in enumerate(self.labels)}
         except TypeError as error:
@@ -59,6 +61,19 @@ def one_or_more(given: Any, known: Container[Any]) -> list[Any]:
     return list(given) if several and (given not in known or given == ()) else [given]
 
 
+def read_targets(states: States, targets: tuple[Any, ...], avoid: Any = ()) -> tuple[Array, Array]:
+    """Which states are targets, and which are to be avoided."""
+    if not targets:
+        raise TypeError("Give at least one target state.")
+    if len(targets) == 1 and isinstance(targets[0], list | set | range | np.ndarray):
+        raise TypeError("Give each target as an argument of its own, or unpack them: *targets.")
+    goal, avoided = states.mask(targets), states.mask(one_or_more(avoid, states))
+    if (goal & avoided).any():
+        x = states.labels[(goal & avoided).argmax()]
+        raise ValueError(f"The state {x!r} is both a target and one to avoid. Choose one.")
+    return goal, avoided
+
+
 def read_path(path: Any) -> list[Any]:
     """The states on a path. One given as a list or an array, as a coloring may be, is a tuple."""
     if not isinstance(path, Iterable):
@@ -74,8 +89,18 @@ def read_path(path: Any) -> list[Any]:
     return states
 
 
-def _native(label: Any) -> Any:
+def native(label: Any) -> Any:
+    """Python's own number or string for NumPy's, whose arithmetic can overflow."""
     return label.item() if isinstance(label, np.number | np.str_ | np.bool_) else label
+
+
+def copy_if_mutable(state: Any) -> Any:
+    """A copy of a state that can change, so that a refused proposal leaves no trace."""
+    try:
+        hash(state)
+    except TypeError:
+        return deepcopy(state)
+    return deepcopy(state) if hasattr(state, "add_edge") else state  # A graph has a hash too.
 
 
 def label_array(labels: Sequence[Any]) -> Array:
@@ -86,7 +111,51 @@ def label_array(labels: Sequence[Any]) -> Array:
     integers = all(kind is int or issubclass(kind, np.integer) for kind in kinds)
     if integers and -(2**63) <= min(labels) <= max(labels) < 2**63:
         return np.array(labels, dtype=np.int64)
-    return objects(labels)
+    vectors = any(issubclass(kind, tuple | list | np.ndarray | np.generic) for kind in kinds)
+    return objects(labels).view(_Vectors if vectors else np.ndarray)
+
+
+def stacked(path: Array) -> Array:
+    """The states of a path as one numeric array, with a row for each."""
+    try:
+        rows = np.array(path.tolist())
+        if rows.dtype.kind in "biufc":
+            return rows
+        if rows.dtype == object and all(isinstance(x, Real) for x in rows.flat):
+            return rows.astype(float)
+    except ValueError:  # The shapes differ.
+        pass
+    raise TypeError(
+        f"The states, such as {reprlib.repr(path[-1])}, are not numbers or arrays of one shape. "
+        "Turn each into a number with a function f of your own: [f(x) for x in path]."
+    )
+
+
+class _Vectors(np.ndarray[Any, Any]):
+    """A 1-d array of states that are tuples, lists or arrays, which add up as vectors.
+
+    As plain objects, tuples would be joined, booleans or-ed, and small integers would overflow.
+    """
+
+    def _summary(self, name: str, axis: Any = None, *args: Any, **options: Any) -> Any:
+        if self.dtype != object or self.ndim != 1 or axis not in (None, 0, -1):
+            return getattr(np.asarray(self), name)(axis, *args, **options)
+        rows = np.array(self.tolist())
+        rows = rows if rows.dtype == object else stacked(self)  # Fractions stay exact.
+        result = getattr(rows, name)(0, *args, **options)
+        return objects(result) if name == "cumsum" else result
+
+    sum: Any = partialmethod(_summary, "sum")
+    cumsum: Any = partialmethod(_summary, "cumsum")
+    mean: Any = partialmethod(_summary, "mean")
+    var: Any = partialmethod(_summary, "var")
+    std: Any = partialmethod(_summary, "std")
+
+    def __array_wrap__(self, array: Any, context: Any = None, scalar: bool = False, /) -> Any:
+        return array[()] if scalar else np.asarray(array)
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
 
 
 def listed(labels: Sequence[Any], most: int = 8) -> str:

@@ -1,0 +1,181 @@
+"""A number for each state, as people pass them: distributions and weights."""
+
+import math
+import reprlib
+from collections.abc import Iterable, Set
+from typing import Any
+
+import numpy as np
+
+from lecturelib._core.arguments import RESIDUE, read_logarithm, read_number, rounding_of
+from lecturelib._core.numbers import ROUNDING, Array, Numbers, answer, number_text
+from lecturelib._core.states import States
+
+# Past this, the exponents of a product along a path would no longer be held exactly.
+WIDEST_SPREAD = 1e12
+
+
+def is_row(given: Any) -> bool:
+    """Whether this is a list, or some library's array, and so cannot be meant as a label."""
+    return isinstance(given, list) or bool(getattr(given, "shape", None) and len(given.shape))
+
+
+def in_order(given: Any, name: str) -> list[Any]:
+    """The items of a sequence, of an iterator, or of any array with one row or column."""
+    if is_row(given) and not isinstance(given, list):
+        array = np.asarray(given.toarray() if hasattr(given, "toarray") else given)
+        return list(array.ravel() if array.size in (*array.shape, 1) else array)
+    if isinstance(given, str | bytes | Set) or not isinstance(given, Iterable):
+        shown = " ".join(reprlib.repr(given).split())
+        raise TypeError(f"{name} is {shown}. Give a mapping by state, or a list in state order.")
+    return list(given)
+
+
+def columns_of(frame: Any) -> list[tuple[Any, Array]]:
+    """The name and the values of each column of a pandas, Polars or Arrow table."""
+    if hasattr(frame, "items"):
+        return [(name, column.to_numpy()) for name, column in frame.items()]
+    names = getattr(frame, "column_names", frame.columns)
+    return [(name, np.asarray(frame[name])) for name in names]
+
+
+def with_labels(given: Any, name: str) -> list[tuple[Any, Any]] | None:
+    """The pairs of a mapping or of a table with one row, or None for anything unlabeled."""
+    if hasattr(given, "columns") and is_row(given):
+        if len(given) != 1:
+            raise ValueError(f"{name} is a table of {len(given)} rows. Give one row or column.")
+        return [(state, column[0]) for state, column in columns_of(given)]
+    if not hasattr(given, "items"):
+        return None
+    # A pandas Series hands out Python floats, which would hide the precision of its own.
+    values = given.to_numpy() if hasattr(given, "to_numpy") else given.values()
+    return [(state, p) for (state, _), p in zip(given.items(), values, strict=True)]
+
+
+def _by_state(given: Any, states: States, name: str) -> list[Any]:
+    """The values of a mapping, with 0 where it has none, or of a sequence in state order."""
+    if (pairs := with_labels(given, name)) is not None:
+        values = [0] * len(states)
+        for state, (_, p) in zip(States(x for x, _ in pairs).labels, pairs, strict=True):
+            values[states.position(state)] = p
+        return values
+    values = in_order(given, name)
+    if len(values) != len(states):
+        raise ValueError(
+            f"{name} has {len(values)} entries, but there are {len(states)} states. "
+            "Give one for each state, or a mapping from state to number."
+        )
+    return values
+
+
+def is_one(sums: Array, terms: Array | int, rounding: float) -> Array:
+    """Whether sums are 1: exactly, or to the precision in which their terms were given."""
+    if sums.dtype == object:
+        return np.asarray(sums == 1)
+    # The terms may come from dividing by a rounded sum. NumPy adds float16 in float32.
+    adding = 2 * np.sqrt(terms) * np.finfo(np.float32).eps if rounding > ROUNDING else 1e-16 * terms
+    return np.asarray(np.abs(sums - 1) <= rounding + adding)
+
+
+def sum_text(total: Any) -> str:
+    """A sum, with enough digits to show that it is not 1."""
+    return f"{total:.13g}" if isinstance(total, float) else number_text(answer(total))
+
+
+def read_distribution(
+    given: Any, states: States, name: str, remedy: str = "Divide it by its sum."
+) -> tuple[Numbers, float]:
+    """The probabilities in state order, and the relative error that they may have."""
+    entries = _by_state(given, states, name)
+    named = zip(states.labels, entries, strict=True)
+    numbers = Numbers.of([read_number(p, f"{name}[{x!r}]") for x, p in named])
+    law, rounding = numbers.array, rounding_of(set(map(type, entries)))
+    if (negative := law < (0 if numbers.is_exact else RESIDUE)).any():
+        i = negative.argmax()
+        raise ValueError(
+            f"{name}[{states.labels[i]!r}] is {number_text(answer(law[i]))}. "
+            "A probability cannot be negative."
+        )
+    if not is_one(law.sum(keepdims=True), len(law), rounding).all():
+        raise ValueError(f"{name} sums to {sum_text(law.sum())}, not 1. {remedy}")
+    if not numbers.is_exact:
+        numbers = Numbers(np.maximum(law, 0) / (law.sum() if rounding > ROUNDING else 1))
+    return numbers, rounding
+
+
+def read_two_distributions(mu: Any, nu: Any, ordered: type) -> tuple[Array, Array]:
+    """Both on the same states. A list may stand beside a mapping only if that is `ordered`."""
+    labeled = [
+        (law, pairs)
+        for law in (mu, nu)
+        if (pairs := with_labels(law, "A distribution")) is not None
+    ]
+    if len(labeled) == 1 and not isinstance(labeled[0][0], ordered):
+        raise ValueError(
+            "One distribution has labels and one has none. Give two mappings or lists."
+        )
+    if labeled:
+        states = States({x: None for _, pairs in labeled for x, _ in pairs})
+    else:
+        states = States(range(len(mu := in_order(mu, "mu"))))
+    first, second = read_distribution(mu, states, "mu")[0], read_distribution(nu, states, "nu")[0]
+    exact = first.is_exact and second.is_exact
+    return (first.array, second.array) if exact else (first.floats(), second.floats())
+
+
+def read_start(start: Any, states: States) -> Numbers:
+    """The distribution of the first state, from a label or a distribution."""
+    if start not in states and (hasattr(start, "items") or is_row(start)):
+        return read_distribution(start, states, "start")[0]
+    if start not in states and isinstance(start, tuple) and len(start) == len(states):
+        raise ValueError(
+            f"{start!r} is not a state. A tuple is a label: write a distribution as a list."
+        )
+    return Numbers(states.mask([start]))
+
+
+def read_weights(states: States, weights: Any, log_weights: Any) -> Numbers:
+    """Numbers in proportion to a target distribution."""
+    if (weights is None) == (log_weights is None):
+        raise TypeError("Give either weights or log_weights. For equal weights, use lambda x: 1.")
+    if weights is None:
+        named = _weight_of_each(log_weights, states, "log_weights")
+        return _exponentials([read_logarithm(w, "log_weights", x) for x, w in named])
+    named = _weight_of_each(weights, states, "weights")
+    values = Numbers.of([read_number(w, f"The weight of {x!r}") for x, w in named])
+    if (negative := values.array < 0).any():
+        x, w = named[negative.argmax()]
+        raise ValueError(
+            f"The weight of {x!r} is {w}. A weight cannot be negative. "
+            "If these are logarithms, pass them as log_weights."
+        )
+    if not values.is_positive().any():
+        raise ValueError("Every weight is zero. If they underflowed, pass log_weights instead.")
+    return values
+
+
+def _weight_of_each(given: Any, states: States, name: str) -> list[tuple[Any, Any]]:
+    if hasattr(given, "__missing__"):
+        given = given.copy().__getitem__  # A look-up would change a defaultdict.
+    elif type(given).__module__.startswith("networkx."):
+        given = dict(given)  # A view such as graph.degree.
+    if callable(given):
+        return [(x, given(x)) for x in states.labels]
+    if (pairs := with_labels(given, name)) is None:
+        return list(zip(states.labels, _by_state(given, states, name), strict=True))
+    table = dict(pairs)
+    if missing := [x for x in states.labels if x not in table]:
+        raise ValueError(f"{name} has no entry for {missing[0]!r}. Give every state one.")
+    return [(x, table[x]) for x in states.labels]
+
+
+def _exponentials(logs: list[float]) -> Numbers:
+    finite = [x for x in logs if x > -math.inf]
+    if not finite:
+        raise ValueError("Every weight is zero. Give at least one finite log weight.")
+    if max(finite) - min(finite) > WIDEST_SPREAD:
+        raise ValueError(
+            f"The log_weights differ by more than {WIDEST_SPREAD:,.0f}. "
+            "For a weight of zero, use -math.inf."
+        )
+    return Numbers.exp(np.array(logs))

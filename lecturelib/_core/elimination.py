@@ -1,0 +1,195 @@
+"""The one linear system behind stationary distributions and hitting problems.
+
+Let Q hold the moves among some states, and let every other move be a leak. The system is
+x = b + Qx, or x = b + xQ. Elimination would take 1 - Q[i, i] as its pivot, and that subtraction
+destroys small entries. Grassmann, Taksar and Heyman (GTH) add up the rest of row i instead, leak
+included. Then nothing is ever subtracted, and every entry of x has a small relative error.
+
+Fractions, dense floats and sparse floats each have a method. The page on speed has the reason.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from flint import fmpq, fmpq_mat
+
+from lecturelib._core import sparse_elimination
+from lecturelib._core.budgets import DENSE, DIGITS, OPERATIONS, TO_FLOAT
+from lecturelib._core.matrix import Matrix
+from lecturelib._core.numbers import Array, Numbers, digits, objects
+
+_BLOCK = 96
+# No product of two numbers between this and its inverse can underflow or overflow.
+_SAFE = 1e-150
+
+Equations = dict[int, dict[int, Any]]
+
+
+def solve(P: Matrix, b: Numbers | Array, *, on: Array, stop: Array, left: bool = False) -> Numbers:
+    """x = b + Px, or x = b + xP if `left`, on some states. Elsewhere x is 0.
+
+    A move into `stop` counts for nothing.
+    """
+    b = (b if isinstance(b, Numbers) else P.values.like(b))[on]
+    x = _solution(P, b, on, on & ~stop, left) if on.any() else b
+    return x.followed_by(0)[np.where(on, np.cumsum(on) - 1, -1)]
+
+
+def _solution(P: Matrix, b: Numbers, on: Array, onward: Array, left: bool) -> Numbers:
+    in_floats = not (P.is_exact or P.values.is_wide or b.is_wide)
+    dense_first = in_floats and P.n <= DENSE.most and (P.n <= 1000 or P.density > 0.02)
+    if dense_first:
+        array = P.dense()
+        part, exits = array if on.all() else array[np.ix_(on, on)], (array @ ~onward)[on]
+        if (x := _dense(part, onward[on], exits, b.array, left)) is not None:
+            return x
+    inside, continues = on[P.sources], onward[P.targets]
+    kept = P.only(inside & continues & (P.sources != P.targets))
+    renumbered = (np.cumsum(on, dtype=np.int32) - 1)[kept.targets]
+    Q = Matrix(kept.starts[np.append(on, True)], renumbered, kept.values)
+    leak = P.only(inside & ~continues).row_sums()[on]
+    if P.is_exact:
+        return _exact(Q, leak.array, b.array.copy(), left)
+    plan = sparse_elimination.Plan(Q)
+    if in_floats and not dense_first and Q.n <= DENSE.most and plan.work > Q.n**3 / 200:
+        if (x := _dense(Q.dense(), np.ones(Q.n, bool), leak.floats(), b.array, left)) is not None:
+            return x
+    return sparse_elimination.solve(Q, plan, leak, b, left)
+
+
+def _exact(Q: Matrix, leak: Array, b: Array, left: bool) -> Numbers:
+    """Equation i reads pivot[i] x[i] = b[i] + the sum of rows[i][j] x[j]."""
+    pivot = leak + Q.row_sums().array
+    rows: Equations = {i: {} for i in range(Q.n)}
+    users: list[set[int]] = [set() for _ in range(Q.n)]
+    ends = (Q.targets, Q.sources) if left else (Q.sources, Q.targets)
+    for i, j, value in zip(ends[0].tolist(), ends[1].tolist(), Q.entries, strict=True):
+        rows[i][j] = value
+        users[j].add(i)
+    substituted = _substitute(rows, users, pivot, b)
+    x, length = np.full(Q.n, fmpq(0)), 0.0
+    x[list(rows)] = _coupled(rows, pivot, b, left)
+    for k, row in reversed(substituted.items()):
+        x[k] = sum((value * x[j] for j, value in row.items()), b[k]) / pivot[k]
+        DIGITS.check(length := length + 0.3 * x[k].height_bits(), "The exact answer", TO_FLOAT)
+    return Numbers(x)
+
+
+def _substitute(rows: Equations, users: list[set[int]], pivot: Array, b: Array) -> Equations:
+    """Remove each unknown whose removal adds no terms. That solves paths and trees."""
+    substituted, waiting, length = {}, list(rows), 0.0
+    while waiting:
+        k = waiting.pop()
+        if k not in rows or (len(rows[k]) - 1) * (len(users[k]) - 1) > 1:
+            continue
+        row = substituted[k] = rows.pop(k)
+        length += 0.3 * (pivot[k].height_bits() + b[k].height_bits())
+        DIGITS.check(length, "The exact answer", TO_FLOAT)
+        for i in users[k]:
+            share = rows[i].pop(k) / pivot[k]
+            b[i] += share * b[k]
+            for j, value in row.items():
+                if j == i:
+                    pivot[i] -= share * value
+                else:
+                    rows[i][j] = rows[i].get(j, 0) + share * value
+                    users[j].add(i)
+        for j in row:
+            users[j].remove(k)
+        waiting += [*row, *users[k]]
+    return substituted
+
+
+def _coupled(rows: Equations, pivot: Array, b: Array, left: bool) -> Array:
+    """FLINT solves what substitution leaves."""
+    n, place = len(rows), {i: k for k, i in enumerate(rows)}
+    # By Cramer's rule, each unknown is about as long as one entry from every row together.
+    length = sum(digits([pivot[i], *row.values()]).max() for i, row in rows.items())
+    OPERATIONS.check(20 * n * n * length, "The exact answer", TO_FLOAT)
+    # FLINT clears denominators by rows, but in x = b + xQ it is each column that shares one.
+    scale = dict.fromkeys(rows, 1)
+    if left and n > 50:  # A small system is quick either way.
+        for i, row in rows.items():
+            for j, value in [(i, pivot[i]), *row.items()]:
+                scale[j] = math.lcm(scale[j], int(value.q))
+        rows = {i: {j: value * scale[j] for j, value in row.items()} for i, row in rows.items()}
+    A = fmpq_mat(n, n)
+    for i, row in rows.items():
+        A[place[i], place[i]] = -pivot[i] * scale[i]
+        for j, value in row.items():
+            A[place[i], place[j]] = value
+    x = A.solve(fmpq_mat(n, 1, [-b[i] for i in rows])).entries() if n else []
+    return objects(value * scale[i] for i, value in zip(rows, x, strict=True))
+
+
+def _dense(Q: Array, onward: Array, leak: Array, b: Array, left: bool) -> Numbers | None:
+    """The solution, using the `onward` columns of Q, or None if floats lack the range for it.
+
+    States go a block at a time, so that matrix products do nearly all the work.
+    """
+    n, x = len(Q), b.copy()
+    A = np.empty((n, n + 1))
+    A[:, :n], A[:, n] = Q, leak
+    A[:, np.flatnonzero(~onward)] = 0
+    blocks = [slice(k, min(k + _BLOCK, n)) for k in range(0, n, _BLOCK)]
+    try:
+        with np.errstate(all="raise"):
+            _safe(x)
+            _factor(A, blocks)
+            (_solve_left if left else _solve_right)(A[:, :n], blocks, x)
+    except FloatingPointError:
+        return None
+    return Numbers(x)
+
+
+def _safe(values: Array) -> Array:
+    """Errors in a threaded matrix product go unreported, so keep its factors in a safe range."""
+    tiny = values.min(initial=1) < _SAFE and ((values < _SAFE) & (values > 0)).any()
+    if tiny or not values.max(initial=0) < 1 / _SAFE:
+        raise FloatingPointError
+    return values
+
+
+def _factor(A: Array, blocks: list[slice]) -> None:
+    """Watch the chain only on each block and those after it.
+
+    Afterward a diagonal block holds the expected visits before the chain leaves that block, the
+    rows to its right say where it lands, and the columns below say how it enters.
+    """
+    for block in blocks:
+        before, after = slice(block.start), slice(block.stop, None)
+        A[block, block.start :] += A[block, before] @ A[before, block.start :]
+        A[after, block] += A[after, before] @ A[before, block]
+        A[block, block] = _safe(_visits(A[block, block], _safe(A[block, after]).sum(axis=1)))
+        A[block, after] = _safe(A[block, block] @ A[block, after])
+        _safe(A[after, block])
+
+
+def _visits(Q: Array, leak: Array) -> Array:
+    """The inverse of I - Q, by Gauss-Jordan elimination with GTH's pivots."""
+    n = len(Q)
+    columns = np.vstack([Q.T, leak, np.eye(n)])
+    for i in range(n):
+        active = columns[i + 1 : n + i + 2]
+        row = active[:, i] / active[: n - i, i].sum()
+        columns[i, i] = 0
+        active += row[:, None] * columns[i]
+        active[:, i] = row
+    return columns[n + 1 :].T
+
+
+def _solve_right(A: Array, blocks: list[slice], x: Array) -> None:
+    for block in blocks:
+        entering = x[block] + A[block, : block.start] @ x[: block.start]
+        x[block] = _safe(A[block, block] @ _safe(entering))
+    for block in reversed(blocks):
+        x[block] = _safe(x[block] + A[block, block.stop :] @ x[block.stop :])
+
+
+def _solve_left(A: Array, blocks: list[slice], x: Array) -> None:
+    for block in blocks:
+        x[block] = _safe(x[block] + x[: block.start] @ A[: block.start, block])
+    for block in reversed(blocks):
+        entering = x[block] + x[block.stop :] @ A[block.stop :, block]
+        x[block] = _safe(_safe(entering) @ A[block, block])

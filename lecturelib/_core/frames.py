@@ -1,0 +1,110 @@
+"""Data frames: which of their labels are states, and whether they carry totals."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from lecturelib._core.budgets import warn
+from lecturelib._core.distributions import columns_of
+from lecturelib._core.matrix import Matrix
+from lecturelib._core.numbers import Array
+from lecturelib._core.states import States, listed
+
+_TOTAL = re.compile(r"all|sums?|(grand |row |column )?totals?|margins?|σ", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+−\d\s./]+(e[-+]?\d+)?", re.IGNORECASE)
+
+
+def read_frame(frame: Any) -> tuple[States, list[Array]]:
+    """The states in the order of the rows, and the column of each."""
+    if not hasattr(frame, "shape"):
+        raise TypeError("P is a query, not a table. Give its result, P.collect().")
+    named = columns_of(frame)
+    labels = _index(frame)
+    if labels is None and named and _holds_labels(*named[0], [name for name, _ in named[1:]]):
+        labels = named.pop(0)[1]
+    names, columns = [name for name, _ in named], [column for _, column in named]
+    if labels is None:
+        if len(frame) != len(names):
+            raise ValueError(
+                f"P has {len(frame)} rows and the columns {listed(names)}. "
+                "Give a row for each column, in the same order."
+            )
+        automatic = names == [f"column_{j}" for j in range(len(names))]  # Polars' default names.
+        return States(range(len(names)) if automatic else names), columns
+    rows = States(labels)
+    # A file's header is text, while the labels down its side may have been read as numbers.
+    by_text = {str(x): x for x in rows.labels}
+    across = States(name if name in rows else by_text.get(name, name) for name in names)
+    if rows.positions.keys() != across.positions.keys():
+        raise ValueError(_mismatch(rows, across))
+    return rows, [columns[across.positions[x]] for x in rows.labels]
+
+
+def _index(frame: Any) -> Any:
+    """The labels of the rows, unless there are none or pandas has only numbered them."""
+    if (index := getattr(frame, "index", None)) is None:
+        return None
+    numbered = index.name is None and list(index) == list(range(len(index)))
+    words = any(isinstance(name, str) and not name.isdigit() for name in frame.columns)
+    return None if numbered and words else index
+
+
+def _holds_labels(name: Any, column: Array, others: list[Any]) -> bool:
+    """Whether a first column names the rows, as in a pivot table or a file read whole."""
+    if any(isinstance(x, str) and not _NUMBER.fullmatch(x) for x in column):
+        return True
+    return not _NUMBER.fullmatch(str(name)) and bool(set(map(str, column)) & set(map(str, others)))
+
+
+def _mismatch(rows: States, columns: States) -> str:
+    never_left = [y for y in columns.labels if y not in rows]
+    never_entered = [x for x in rows.labels if x not in columns]
+    for label in never_left + never_entered:
+        if _is_called_total(label):
+            return _drop_totals(label)
+    message = f"The rows of P are {listed(rows.labels)}, but its columns are "
+    message += f"{listed(columns.labels)}."
+    if len(never_left) == len(columns):
+        return f"{message} Give both the same labels."
+    if never_left:
+        message += (
+            f" The chain never leaves {listed(never_left)}: add a row for each, with a 1 in its "
+            "own column if the chain stays there."
+        )
+    if never_entered:
+        message += f" It never enters {listed(never_entered)}: add a column of zeros for each."
+    return message
+
+
+def check_totals(table: Matrix, states: States, is_frame: bool) -> None:
+    """Refuse a state that is named like the totals and holds them. Warn of one that only does."""
+    if table.n < 3:
+        return
+    ends = (0, table.n - 1)  # Where tables put them.
+    suspects = [k for k in ends if _is_called_total(states.labels[k]) or (is_frame and k)]
+    for k in suspects:
+        if _holds_sums(table, k, table.sources, table.targets) and _holds_sums(
+            table, k, table.targets, table.sources
+        ):
+            if _is_called_total(label := states.labels[k]):
+                raise ValueError(_drop_totals(label))
+            warn(f"{_drop_totals(label)} As it stands, it is taken for a state.", UserWarning)
+
+
+def _holds_sums(table: Matrix, k: int, lines: Array, places: Array) -> bool:
+    """Whether, in every row or column, place k holds the sum of the rest."""
+    values = table.rounded.entries
+    excess = np.bincount(lines, np.where(places == k, -values, values))
+    return bool((np.abs(excess) <= 1e-6 * np.bincount(lines, values)).all())
+
+
+def _is_called_total(label: Any) -> bool:
+    return isinstance(label, str) and bool(_TOTAL.fullmatch(label.strip()))
+
+
+def _drop_totals(label: Any) -> str:
+    return (
+        f"{label!r} looks like the totals of the table, not a state. "
+        "Drop that row and column, or build the table without margins."
+    )

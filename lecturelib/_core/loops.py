@@ -1,0 +1,78 @@
+"""Long loops: compiled by Numba where it exists, and run in batches so that Ctrl-C is seen."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+Function = Callable[..., Any]
+
+# Python gets through this many turns of a loop before Numba has loaded.
+_SHORT = 300_000
+
+
+class Loop:
+    """A function on arrays that gives the same result compiled or as it stands.
+
+    It draws no random number itself. `helpers` are the functions that it calls.
+    """
+
+    def __init__(self, function: Function, *helpers: Function) -> None:
+        self.function, self.helpers, self.turns = function, helpers, 0.0
+
+    @staticmethod
+    def calling(*helpers: Function) -> Callable[[Function], "Loop"]:
+        return lambda function: Loop(function, *helpers)
+
+    def prepared(self, turns: float) -> Function:
+        """The form that is quickest for so many more turns."""
+        self.turns += turns
+        return self.compiled if self.turns > _SHORT else self.interpreted
+
+    def interpreted(self, *arguments: Any) -> Any:
+        # A memoryview hands out Python's own numbers, which are far quicker than NumPy's.
+        def view(a: Any) -> Any:
+            return a.data if isinstance(a, np.ndarray) and a.dtype != complex else a
+
+        return self.function(*map(view, arguments))
+
+    @cached_property
+    def compiled(self) -> Function:
+        try:
+            from numba import njit
+        except ImportError:
+            return self.interpreted
+        for helper in self.helpers:
+            _register(helper)
+        try:
+            return njit(cache=True)(self.function)
+        except RuntimeError:  # No folder for the cache can be written to.
+            return njit(self.function)
+
+
+def slowness() -> int:
+    """About how many times as long a loop takes here as it would if compiled."""
+    return 1 if find_spec("numba") else 50
+
+
+@cache
+def _register(helper: Function) -> None:
+    from numba.extending import register_jitable
+
+    register_jitable(helper)  # type: ignore[no-untyped-call]
+
+
+def batches(total: int, progress: bool, size: int = 65_536, unit: str = "step") -> Iterator[range]:
+    """Split `range(total)` into consecutive ranges, with a bar on standard error if asked."""
+    ranges = (range(first, min(first + size, total)) for first in range(0, total, size))
+    if not progress:
+        yield from ranges
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=total, unit=unit, unit_scale=True) as bar:
+        for batch in ranges:
+            yield batch
+            bar.update(len(batch))

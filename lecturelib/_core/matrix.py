@@ -1,0 +1,156 @@
+"""A square matrix, held as the list of its nonzero entries."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lecturelib._core.budgets import DENSE
+from lecturelib._core.numbers import ROUNDING, Array, Number, Numbers, answer
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """The moves of a chain on 0..n-1, sorted by source and then by target.
+
+    The moves from x are those numbered from `starts[x]` up to `starts[x + 1]`. `rounding` is the
+    relative error that float values may have.
+    """
+
+    starts: Array
+    targets: Array
+    values: Numbers
+    rounding: float = ROUNDING
+
+    @staticmethod
+    def of(n: int, x: Array, y: Array, values: Numbers, rounding: float = ROUNDING) -> "Matrix":
+        """From entries in any order. Repeated entries add up, and zeros are dropped."""
+        keys, which = np.unique(x.astype(np.int64) * n + y, return_inverse=True)
+        values = values.sum_by(which, len(keys))
+        kept = values.is_positive()
+        starts = np.searchsorted(keys[kept], np.arange(n + 1, dtype=np.int64) * n)
+        return Matrix(starts, (keys[kept] % n).astype(np.int32), values[kept], rounding)
+
+    @staticmethod
+    def of_dense(array: Array, rounding: float = ROUNDING) -> "Matrix":
+        kept = array != 0
+        columns = np.broadcast_to(np.arange(len(array), dtype=np.int32), array.shape)
+        starts = np.append(0, np.cumsum([np.count_nonzero(row) for row in kept]))
+        return Matrix(starts, columns[kept], Numbers(array[kept]), rounding)
+
+    @staticmethod
+    def diagonal(values: Numbers) -> "Matrix":
+        each = np.arange(len(values))
+        return Matrix.of(len(values), each, each, values)
+
+    def identity(self) -> "Matrix":
+        return Matrix.diagonal(self.values.like(np.ones(self.n, int)))
+
+    @property
+    def n(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def is_exact(self) -> bool:
+        return self.values.is_exact
+
+    @property
+    def density(self) -> float:
+        return len(self.values) / self.n**2
+
+    @cached_property
+    def sources(self) -> Array:
+        return np.repeat(np.arange(self.n, dtype=np.int32), np.diff(self.starts))
+
+    @cached_property
+    def entries(self) -> Array:
+        """The values as fractions or floats. One too small for a float is the smallest float."""
+        entries = self.values.entries()
+        return np.maximum(entries, 5e-324) if self.values.is_wide else entries
+
+    @property
+    def rounded(self) -> "Matrix":
+        """The same matrix in floating point."""
+        return self._in_floats if self.is_exact else self
+
+    @cached_property
+    def _in_floats(self) -> "Matrix":
+        return replace(self, values=self.values.rounded())
+
+    def __getitem__(self, pairs: tuple[Array, Array]) -> Numbers:
+        """The entries at many pairs (x, y)."""
+        keys = np.append(self.sources.astype(np.int64) * self.n + self.targets, self.n**2)
+        wanted = pairs[0].astype(np.int64) * self.n + pairs[1]
+        found = np.searchsorted(keys, wanted)
+        return self.values.followed_by(0)[np.where(keys[found] == wanted, found, -1)]
+
+    def entry(self, x: int, y: int) -> Number:
+        first, last = self.starts[x : x + 2]
+        k = first + np.searchsorted(self.targets[first:last], y)
+        found = k < last and self.targets[k] == y
+        return answer(self.entries[k] if found else self.values.like(0).array[0])
+
+    def answers(self) -> Array:
+        """The entries as the user gets them."""
+        return self.values.answers() if self.is_exact else self.entries
+
+    def labeled(self, labels: tuple[Any, ...]) -> dict[tuple[Any, Any], Number]:
+        moves = zip(self.sources.tolist(), self.targets.tolist(), self.entries, strict=True)
+        return {(labels[x], labels[y]): answer(p) for x, y, p in moves}
+
+    def __add__(self, other: "Matrix") -> "Matrix":
+        x, y = np.append(self.sources, other.sources), np.append(self.targets, other.targets)
+        values = self.values.followed_by(other.values)
+        return Matrix.of(self.n, x, y, values, max(self.rounding, other.rounding))
+
+    def __mul__(self, factors: Numbers) -> "Matrix":
+        """Each move times a factor of its own."""
+        product = replace(self, values=self.values * factors)
+        return product.only(product.values.is_positive())
+
+    def __truediv__(self, divisors: Numbers | int) -> "Matrix":
+        return replace(self, values=self.values / divisors)
+
+    def row_sums(self) -> Numbers:
+        return self.values.sum_by(self.sources, self.n)
+
+    def normalized(self) -> "Matrix":
+        """Each row divided by its sum."""
+        values = self.entries
+        if self.is_exact or 1e-140 < values.min() <= values.max() < 1e140:  # Saves memory.
+            sums = np.repeat(np.add.reduceat(values, self.starts[:-1]), np.diff(self.starts))
+            return replace(self, values=Numbers(values / sums))
+        return self / self.row_sums()[self.sources]
+
+    def only(self, kept: Array) -> "Matrix":
+        """The chosen moves, on the same states."""
+        starts = np.append(0, np.cumsum(kept))[self.starts]
+        return Matrix(starts, self.targets[kept], self.values[kept], self.rounding)
+
+    def dense(self) -> Array:
+        """The whole array, which the caller must not change."""
+        return self.laid_out(self.entries, self.values.like(0).array[0])
+
+    def laid_out(self, values: Array, zero: Any) -> Array:
+        """The n × n array with one of the values at each move."""
+        DENSE.check(self.n, "A dense matrix", "Use .to_sparse() or chain[x, y].")
+        if self.density == 1:
+            return values.reshape(self.n, self.n)
+        array = np.full((self.n, self.n), zero)
+        array[self.sources, self.targets] = values
+        return array
+
+    def sparse(self, values: Array | None = None) -> Any:
+        """A new SciPy matrix of floats, or with one of the given values at each move."""
+        from scipy.sparse import csr_array
+
+        values = self.rounded.entries if values is None else values
+        parts = (values, self.targets, self.starts.astype(np.int32))
+        return csr_array(parts, shape=(self.n, self.n), copy=True)
+
+    def operator(self) -> Any:
+        """The matrix in floats, dense or sparse, whichever multiplies faster."""
+        if self.n <= 100 or (self.density > 0.2 and self.n <= DENSE.most):
+            return self.rounded.dense()
+        return self.sparse()

@@ -1,0 +1,195 @@
+"""Following a distribution toward the stationary one, and searching for the mixing time.
+
+The *excess* of a distribution is its difference from pi. Following the excess, and not the
+distribution itself, keeps the digits of a distance far below 1e-16.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from itertools import islice
+
+import numpy as np
+from flint import fmpq, fmpz_mat
+
+from lecturelib._core.budgets import MEMORY, OPERATIONS, TO_FLOAT
+from lecturelib._core.matrix import Matrix
+from lecturelib._core.numbers import Array, Numbers, objects
+from lecturelib._core.powers import DENSE_COST, STEP_COST, power, stochastic_product
+
+# One step of a chain, on distributions that stand in columns.
+Step = Callable[[Array], Array]
+
+SMALLEST_EPS = 1e-290
+MOST_DOUBLINGS = 1_000
+# The error in total that an iterated stationary distribution is proved to stay under.
+CERTIFIED = 1e-6
+
+# Powers past this many entries are dropped, and found again when needed.
+_KEPT_ENTRIES = 125_000_000
+
+
+def excesses(step: Step, pi: Array, laws: Array) -> Iterator[Array]:
+    """The excess of each column at t = 0, 1, 2, ..."""
+    excess = laws - pi[:, None]
+    while True:
+        yield excess
+        excess = step(excess)
+        excess -= pi[:, None] * excess.sum(axis=0)  # The sum is 0 but for rounding.
+
+
+def distances(excess: Array) -> Array:
+    """The total variation distance of each column."""
+    return np.asarray(np.abs(excess).sum(axis=0) / 2)
+
+
+def worst_distances(step: Step, pi: Array, starts: Iterable[Array], steps: int) -> Array:
+    """The largest distance at t = 0..steps, over some blocks of columns."""
+    worst = np.zeros(steps + 1)
+    for laws in starts:
+        for t, excess in enumerate(islice(excesses(step, pi, laws), steps + 1)):
+            worst[t] = max(worst[t], distances(excess).max())
+    return np.minimum(worst, 1)
+
+
+def point_masses(n: int, states: Array) -> Array:
+    """A column for each of the states."""
+    return np.asarray(np.arange(n)[:, None] == states, float)
+
+
+def check_distances(P: Matrix, steps: int, every_start: bool) -> None:
+    entries = len(P.values) * (DENSE_COST if every_start and P.density > 0.2 else 1)
+    each = int(entries + 4 * P.n) * (P.n if every_start else 1) + 3 * STEP_COST
+    remedy = "Take fewer steps, or give one start." if every_start else "Take fewer steps."
+    OPERATIONS.check((steps + 1) * each, "Finding these distances", remedy)
+
+
+def check_eps(eps: Fraction) -> None:
+    if eps * (1 + Fraction(1, 10**9)) < SMALLEST_EPS:
+        raise ValueError(
+            f"eps is too small to tell from 0 in floating point. Give {SMALLEST_EPS} or more."
+        )
+
+
+def check_squaring(P: Matrix, eps: Fraction) -> None:
+    check_eps(eps)
+    remedy = "Use .tv_distances(steps, start) from one start."
+    MEMORY.check(160 * P.n**2, "The mixing time", remedy)
+
+
+def time_by_squaring(P: Matrix, pi: Array, eps: Fraction, exact_pi: Callable[[], Numbers]) -> int:
+    """The mixing time of a chain that converges. The distance never rises, so bisection works."""
+    # The allowance lets a tie count as one in spite of rounding.
+    t, before, after = _bisect(P.rounded.dense(), pi, float(eps) * (1 + 1e-13))
+    doubt = 1e-10 * eps + (1e-14 if t <= 4 * P.n else 0)
+    if P.is_exact and min(before - eps, eps - after) <= doubt:
+        return _settle(P, exact_pi().array, fmpq(eps.numerator, eps.denominator), t)
+    return t
+
+
+def _worst_row(excess: Array) -> float:
+    return float(distances(excess.T).max())
+
+
+def _squares(P: Array, pi: Array) -> Iterator[Array]:
+    """P^t - pi for t = 1, 2, 4, ... Such differences multiply as the powers do."""
+    while _worst_row(excess := P - pi) > 0.1:
+        yield excess
+        P = stochastic_product(P, P)
+    while True:
+        yield excess
+        excess = excess @ excess
+
+
+def _bisect(P: Array, pi: Array, eps: float) -> tuple[int, float, float]:
+    """The mixing time t in floats, with the distances at t - 1 and at t."""
+    current = np.eye(len(P)) - pi
+    if _worst_row(current) <= eps:
+        return 0, np.inf, _worst_row(current)
+    kept: deque[Array] = deque(maxlen=_KEPT_ENTRIES // P.size)
+    for doublings, excess in enumerate(_squares(P, pi)):
+        if (after := _worst_row(excess)) <= eps:
+            break
+        if doublings > MOST_DOUBLINGS:
+            raise ValueError(
+                f"The mixing time is past the limit of 2 to the power {MOST_DOUBLINGS:,}. "
+                "The chain is too slow for floating point."
+            )
+        kept.append(excess)
+    t = 0  # The last time known to be too early.
+    for k in reversed(range(doublings)):
+        if not kept:
+            kept.extend(islice(_squares(P, pi), k + 1))
+        trial = current @ kept.pop() if t else kept.pop()
+        if (distance := _worst_row(trial)) > eps:
+            t, current = t + 2**k, trial
+        else:
+            after = distance
+    return t + 1, _worst_row(current), after
+
+
+def _settle(P: Matrix, pi: Array, eps: fmpq, guess: int) -> int:
+    """The mixing time of an exact chain, when floats came too near a tie to tell."""
+    early, late, stride = guess - 1, guess, 1 + guess // 10**12
+    while not _is_mixed(P, pi, eps, late):
+        early, late, stride = late, late + stride, 2 * stride
+    while early >= 0 and _is_mixed(P, pi, eps, early):
+        early, late, stride = max(early - stride, -1), early, 2 * stride
+    while late - early > 1:
+        middle = (early + late) // 2
+        early, late = (early, middle) if _is_mixed(P, pi, eps, middle) else (middle, late)
+    return late
+
+
+def _is_mixed(P: Matrix, pi: Array, eps: fmpq, t: int) -> bool:
+    n = P.n
+    if t > 32:
+        # Short numbers decide all but a true tie. They round down, so what a row lacks of 1 is
+        # its whole error.
+        bits = 128 + 3 * t.bit_length() + eps.height_bits()
+        OPERATIONS.check(n**3 * t.bit_length() * bits, "Settling a near tie exactly", TO_FLOAT)
+
+        def times(A: Array, B: Array) -> Array:
+            product = fmpz_mat(A.tolist()) * fmpz_mat(B.tolist())
+            return objects(product.entries()).reshape(n, n) >> bits
+
+        rows = one_step = objects((p * 2**bits).floor() for p in P.dense().flat).reshape(n, n)
+        for bit in f"{t:b}"[1:]:
+            rows = times(times(rows, rows), one_step) if bit == "1" else times(rows, rows)
+        rows = rows / fmpq(2**bits)
+        sums, errors = np.abs(rows - pi).sum(axis=1), 1 - rows.sum(axis=1)
+        if (sums - errors).max() > 2 * eps or (sums + errors).max() <= 2 * eps:
+            return bool(sums.max() <= 2 * eps)
+    return bool(np.abs(power(P, t).dense() - pi).sum(axis=1).max() <= 2 * eps)
+
+
+def limit_by_iteration(P: Matrix, class_of: Array, recurrent: Array) -> Numbers | None:
+    """The stationary distribution of each closed class, if running the chain provably finds it.
+
+    A small residual r = |mu L - mu| proves nothing, for a nearly split chain has one too. But if
+    the lazy chain L goes from every state to some root in k steps with probability at least alpha,
+    then Doeblin's argument gives |mu - pi| <= kr / alpha.
+    """
+    if P.is_exact:
+        return None
+    moves = P.only(recurrent[P.sources] & (P.sources != P.targets))
+    Q, leaving = moves.sparse() / 2, moves.row_sums().floats() / 2
+    backward, mu = Q.T.tocsr(), recurrent.astype(float)
+    for k in 2 ** np.arange(6, 12):
+        if 50 * k * float(len(P.values)) > OPERATIONS.most:
+            break
+        for _ in range(k):
+            mu += backward @ mu - mu * leaving
+        mu[recurrent] /= np.bincount(class_of, mu)[class_of[recurrent]]
+        residuals = np.bincount(class_of, np.abs(backward @ mu - mu * leaving))
+        if residuals.max() > 1e-14:
+            continue
+        # The root of each class is its likeliest state.
+        ranked, arrival = np.argsort(-mu), np.zeros(P.n)
+        arrival[ranked[np.unique(class_of[ranked], return_index=True)[1]]] = 1
+        for _ in range(k):
+            arrival += Q @ arrival - arrival * leaving
+        # The second term allows for the rounding in the residual itself.
+        if (k * (residuals[class_of] + 1e-15) <= CERTIFIED * arrival)[recurrent].all():
+            return Numbers(mu)
+    return None

@@ -1,0 +1,106 @@
+"""Long runs of the recoloring chain: its moves are drawn and tried many at a time."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from lecturelib._core.budgets import OPERATIONS, warn
+from lecturelib._core.graphs import Coloring, Graph
+from lecturelib._core.loops import Loop, batches, slowness
+from lecturelib._core.numbers import Array
+
+MOST_COLORS = 10**9
+
+_STEPS = OPERATIONS.per(2, "steps")
+
+
+def require_colors(
+    graph: Graph, q: int, least: int, hypothesis: str, work: str, remedy: str
+) -> None:
+    """Refuse `work` outside the hypothesis of its theorem."""
+    if q < least:
+        raise ValueError(
+            f"{work} needs {hypothesis}, but q = {q} and Δ = {graph.max_degree}. "
+            f"Use q ≥ {least}. {remedy}"
+        )
+
+
+def check_wait(graph: Graph, steps: int, work: str, progress: bool) -> None:
+    """Refuse a run that is too long, and announce a slow one, whose length the user cannot see."""
+    _STEPS.check(steps, work, "Give a larger eps, or a smaller graph.")
+    # A compiled step takes about 15 nanoseconds, and one more for every two neighbors.
+    minutes = steps * (15 + graph.degrees.mean() / 2) / 60e9 * slowness()
+    if minutes > 1 and not progress:
+        warn(
+            f"{work} takes {steps:,} steps, or roughly {math.ceil(minutes):,} minutes. Pass "
+            "progress=True to watch it, or stop it and give a larger eps or a smaller graph."
+        )
+
+
+def draw_moves(
+    n: int, q: int, steps: int, rng: np.random.Generator, progress: bool = False
+) -> Iterator[tuple[slice, Array, Array]]:
+    """Batches of uniform moves: the times that they lead to, their vertices, their colors."""
+    _STEPS.check(steps, "This run", "Use .run with fewer steps.")
+    # One draw from the n × q grid costs half as much as a vertex and a color drawn apart.
+    for batch in batches(steps, progress):
+        moves = rng.integers(n * q, size=len(batch), dtype="u4" if n * q < 2**32 else "u8")
+        vertices = moves // q
+        moves -= vertices * q
+        times = slice(batch.start + 1, batch.stop + 1)
+        yield times, vertices.astype(np.uint32, copy=False), moves.astype(np.uint32, copy=False)
+
+
+class Copy:
+    """One copy of the chain, about to take some steps. `colors` is its coloring now."""
+
+    def __init__(self, graph: Graph, start: Coloring, steps: int) -> None:
+        self.graph = graph.starts.astype(np.uint32), graph.targets.view(np.uint32)
+        self.colors = np.array(start, np.uint32)
+        self.loop = _recolor.prepared(min(steps, 10**9) * (1 + len(graph.targets) / graph.n / 8))
+
+    def try_moves(self, vertices: Array, colors: Array) -> tuple[Array, Array]:
+        """Try each move in turn. Gives the color of its vertex before it, and after it."""
+        before, after = np.empty((2, len(vertices)), np.int32)
+        self.loop(*self.graph, self.colors, vertices, colors, before, after)
+        return before, after
+
+
+def run(
+    graph: Graph, q: int, start: Coloring, steps: int, rng: np.random.Generator, progress: bool
+) -> Coloring:
+    x = Copy(graph, start, steps)
+    for _, vertices, colors in draw_moves(graph.n, q, steps, rng, progress):
+        x.try_moves(vertices, colors)
+    return tuple(x.colors.tolist())
+
+
+def share_apart(
+    graph: Graph, q: int, start: Coloring, v: int, w: int, steps: int, rng: np.random.Generator
+) -> float:
+    """The share of the next steps after which v and w have different colors."""
+    x, apart = Copy(graph, start, steps), 0
+    for _, vertices, colors in draw_moves(graph.n, q, steps, rng):
+        difference = int(x.colors[v]) - int(x.colors[w])
+        before, after = x.try_moves(vertices, colors)
+        # The difference of their colors changes only at these times, and lasts until the next.
+        times = np.flatnonzero((vertices == v) | (vertices == w))
+        changes = (after[times] - before[times]) * np.where(vertices[times] == v, 1, -1)
+        lengths = np.diff(times, prepend=0, append=len(vertices))
+        apart += int(lengths[np.append(difference, changes).cumsum() != 0].sum())
+    return apart / steps
+
+
+@Loop
+def _recolor(
+    starts: Array, targets: Array, x: Array, vs: Array, cs: Array, before: Array, after: Array
+) -> None:
+    for t in range(len(vs)):
+        v, c = vs[t], cs[t]
+        # Leaving this loop early would be slower: the processor cannot predict a random branch.
+        blocked = False
+        for k in range(starts[v], starts[v + 1]):
+            blocked |= x[targets[k]] == c
+        before[t] = held = x[v]
+        after[t] = x[v] = held if blocked else c

@@ -1,0 +1,217 @@
+"""From the user's table to the states and the transition matrix."""
+
+import reprlib
+from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from lecturelib._core.arguments import RESIDUE, read_number, rounding_of
+from lecturelib._core.budgets import DENSE, MEMORY, OBJECT
+from lecturelib._core.distributions import is_one, sum_text
+from lecturelib._core.frames import check_totals, read_frame
+from lecturelib._core.matrix import Matrix
+from lecturelib._core.numbers import ROUNDING, Numbers, answer, number_text
+from lecturelib._core.states import States, listed
+
+_USE_SPARSE = "Give a SciPy sparse matrix or a dict of dicts."
+_COUNT_STEPS = (
+    "is a path or a single row, not a matrix. To count the steps of a path, import Counter from "
+    "collections and pairwise from itertools, and use MarkovChain({x: Counter(b for a, b in "
+    "pairwise(path) if a == x) for x in dict.fromkeys(path)}, normalize=True)."
+)
+
+
+def read_chain(P: Any, labels: Any, normalize: bool) -> tuple[States, Matrix]:
+    """The states, and a matrix whose rows sum to 1. The package's own matrices pass as they are."""
+    if isinstance(P, Matrix):
+        return labels, P
+    if isinstance(labels, set | frozenset) or not isinstance(labels, Iterable | None):
+        raise TypeError("states must list the labels in the order of the rows. Give a list.")
+    states, table = _table(P, None if labels is None else States(labels))
+    table = _nonnegative(table, states, 0 if normalize or table.is_exact else RESIDUE)
+    check_totals(table, states, is_frame=hasattr(P, "columns"))
+    lengths = np.diff(table.starts)
+    if lengths.all() and normalize:
+        return states, table.normalized()
+    with np.errstate(over="ignore"):
+        sums = np.add.reduceat(table.entries, table.starts[:-1]) if lengths.all() else None
+        if sums is None or not is_one(sums, lengths, table.rounding).all():
+            raise ValueError(_fault_in_sums(table, states, normalize))
+    return states, table if table.rounding == ROUNDING else table.normalized()
+
+
+def _table(P: Any, states: States | None) -> tuple[States, Matrix]:
+    if hasattr(P, "tocoo"):
+        return _sparse(P, states)
+    if hasattr(P, "columns"):
+        return _frame(P, states)
+    if hasattr(P, "adj"):
+        raise TypeError("P is a graph, not a matrix. For the walk on it, use random_walk(graph).")
+    if isinstance(P, Mapping):
+        states = _matching(States(P), states)
+        return states, _mappings([P[x] for x in states.labels], states)
+    if isinstance(P, np.ndarray) and not (P.ndim == 1 and P.size):
+        states = _square(P.shape, states)
+        return states, _dense(P, states)
+    rows = P.tolist() if hasattr(P, "tolist") else P
+    rows = rows if isinstance(rows, str) else _sequence(rows, "P", "a list of rows")
+    if len(rows) and _is_flat(rows):
+        kind = ValueError if isinstance(P, np.ndarray) else TypeError
+        raise kind(f"P is {reprlib.repr(rows)}, which {_COUNT_STEPS}")
+    states = _square((len(rows), len(rows)), states)
+    return states, (_mappings if hasattr(rows[0], "items") else _rows)(rows, states)
+
+
+def _is_flat(rows: Any) -> bool:
+    """Whether the items are labels. Tuples are, if they could not be the rows of a square."""
+    if isinstance(rows[0], tuple):
+        return len(rows) > 2 * len(rows[0]) and set(map(type, rows)) == {tuple}
+    return isinstance(rows[0], str | Number | np.generic | frozenset)
+
+
+def _square(shape: tuple[int, ...], states: States | None) -> States:
+    if 0 in shape:
+        raise ValueError("P is empty. A chain needs at least one state.")
+    if len(shape) != 2 or shape[0] != shape[1]:
+        raise ValueError(f"P has shape {shape}. Give a square matrix: a row and a column a state.")
+    if states is None:
+        remedy = "For a chain given by a rule, use CountableChain."
+        MEMORY.per(OBJECT, "states").check(shape[0], "This chain", remedy)
+        return States(range(shape[0]))
+    if len(states) != shape[0]:
+        raise ValueError(f"P has {shape[0]} rows, but states has {len(states)}. Give one a row.")
+    return states
+
+
+def _matching(own: States, states: States | None) -> States:
+    """The states of a table that has its own labels, which `states` can only put in order."""
+    if states is not None and states.positions.keys() != own.positions.keys():
+        raise ValueError(
+            f"The rows of P are {listed(own.labels)}, but states has {listed(states.labels)}. "
+            "Give the same labels, or leave states out."
+        )
+    return _square((len(own), len(own)), states or own)
+
+
+def _sequence(items: Any, name: str, wanted: str) -> Any:
+    if isinstance(items, str | bytes | Set | Mapping) or not isinstance(items, Iterable):
+        raise TypeError(f"{name} has type {type(items).__name__}. Give {wanted}.")
+    return items if isinstance(items, list | tuple | np.ndarray) else list(items)
+
+
+def _sparse(P: Any, states: States | None) -> tuple[States, Matrix]:
+    states, entries = _square(P.shape, states), P.tocoo(copy=True)
+    if entries.dtype == bool:
+        entries.sum_duplicates()  # True and True make True, as in P.toarray().
+    if entries.dtype.kind == "c":
+        raise TypeError("P holds complex numbers. Give real ones, such as P.real.")
+    values = Numbers(entries.data.astype(float) if entries.dtype.kind == "f" else entries.data)
+    rounding = rounding_of([entries.dtype.type])
+    return states, Matrix.of(len(states), entries.row, entries.col, values, rounding)
+
+
+def _frame(P: Any, states: States | None) -> tuple[States, Matrix]:
+    own, columns = read_frame(P)
+    unlabeled = own.labels == tuple(range(len(own)))
+    if unlabeled and states is not None and states.positions.keys() != own.positions.keys():
+        order, states = own, _square((len(own), len(own)), states)
+    else:
+        order = states = _matching(own, states)
+    places = [own.positions[x] for x in order.labels]
+    # Column by column, because a frame's common type would hide the precision of each.
+    columns = [columns[j][places] for j in places]
+    if len({column.dtype for column in columns}) == 1:
+        return states, _dense(np.column_stack(columns), states)
+    return states, _rows(list(zip(*columns, strict=True)), states)
+
+
+def _dense(P: Any, states: States) -> Matrix:
+    DENSE.check(len(P), "A dense matrix", _USE_SPARSE)
+    if np.any(getattr(P, "mask", False)):
+        raise ValueError("P has masked entries. If they are zeros, pass P.filled(0).")
+    P = np.asarray(P)
+    if P.dtype.kind == "f":
+        return Matrix.of_dense(P.astype(float, copy=False), rounding_of([P.dtype.type]))
+    return Matrix.of_dense(P) if P.dtype.kind in "biu" else _rows(P.tolist(), states)
+
+
+def _rows(rows: Any, states: States) -> Matrix:
+    n, labels = len(states), states.labels
+    DENSE.check(n, "A dense matrix", _USE_SPARSE)
+    rows = [_sequence(rows[i], f"Row {x!r}", "a list of numbers") for i, x in enumerate(labels)]
+    for x, row in zip(labels, rows, strict=True):
+        if len(row) != n:
+            raise ValueError(
+                f"Row {x!r} has length {len(row)}, but P has {n} rows. Make it square."
+            )
+    kinds = {kind for row in rows for kind in set(map(type, row))}
+    if kinds <= {float, np.float64, int} and kinds != {int}:
+        with suppress(OverflowError):  # The slower way below names the entry.
+            return Matrix.of_dense(np.array(rows, dtype=float))
+    # Skip the zeros that are ints. A zero such as 0.0 makes the chain float.
+    entries = ((i, j, p) for i, row in enumerate(rows) for j, p in enumerate(row))
+    return _entries([(i, j, p) for i, j, p in entries if type(p) is not int or p], states)
+
+
+def _mappings(rows: Any, states: States) -> Matrix:
+    entries = []
+    for i, (x, row) in enumerate(zip(states.labels, rows, strict=True)):
+        if not hasattr(row, "items"):
+            raise TypeError(f"Row {x!r} is not a mapping. Write it as {{next state: probability}}.")
+        for y, p in row.items():
+            if y in states.positions:
+                entries.append((i, states.positions[y], p))
+            elif read_number(p, f"P[{x!r}, {y!r}]") != 0:
+                raise ValueError(
+                    f"Row {x!r} leads to {y!r}, which has no row. If the chain stays there, "
+                    f"add the loop {y!r}: {{{y!r}: 1}}."
+                )
+    return _entries(entries, states)
+
+
+def _entries(entries: list[tuple[int, int, Any]], states: States) -> Matrix:
+    sources, targets, given = zip(*entries, strict=True) if entries else ((), (), ())
+    try:
+        values = [read_number(p, "An entry") for p in given]
+    except (TypeError, ValueError):
+        for i, j, p in entries:  # Naming every entry is slow, so it waits for a fault.
+            _read_entry(p, states, i, j)
+        raise
+    x, y = np.array([sources, targets], dtype=int)
+    return Matrix.of(len(states), x, y, Numbers.of(values), rounding_of(set(map(type, given))))
+
+
+def _read_entry(p: Any, states: States, i: int, j: int) -> str:
+    """The words that say what an entry is, if it is a number."""
+    name = f"P[{states.labels[i]!r}, {states.labels[j]!r}]"
+    if isinstance(p, float | np.floating) and np.isnan(p):  # As a pivot table leaves it.
+        raise ValueError(f"{name} is nan. Give a finite number: 0 if that step never happens.")
+    return f"{name} is {number_text(read_number(p, name))}"
+
+
+def _nonnegative(P: Matrix, states: States, least: float) -> Matrix:
+    values = P.values.entries()
+    if len(values) == 0 or (values.min() > 0 and (P.is_exact or values.max() < np.inf)):
+        return P
+    bad = values < 0 if P.is_exact else ~np.isfinite(values) | (values < least)
+    if not bad.any():
+        return P.only(values > 0)
+    k = bad.argmax()
+    entry = _read_entry(answer(values[k]), states, P.sources[k], P.targets[k])
+    raise ValueError(f"{entry}. A probability cannot be negative.")
+
+
+def _fault_in_sums(P: Matrix, states: States, normalize: bool) -> str:
+    lengths = np.diff(P.starts)
+    rows, columns = (P.values.sum_by(ends, P.n).entries() for ends in (P.sources, P.targets))
+    i = int(is_one(rows, lengths, P.rounding).argmin() if lengths.all() else lengths.argmin())
+    x = states.labels[i]
+    fault = f"row {x!r} sums to {sum_text(rows[i])}, not 1."
+    if not normalize and is_one(columns, P.n, P.rounding).all():
+        return f"{fault} The columns sum to 1, so transpose the matrix: P[x, y] is from x to y."
+    if lengths[i] == 0:
+        return f"{fault} If the chain stays there, give it a loop: P[{x!r}, {x!r}] = 1."
+    return f'{fault} Write the entries as fractions ("1/3"), or pass normalize=True.'
