@@ -178,7 +178,8 @@ def metropolis_sample(
         (5001, True)
     """
     steps, generator = read_count(steps, "steps"), np.random.default_rng(rng)
-    MEMORY.check(ENTRY * steps, "This path", "Run it in pieces, each from the end of the last.")
+    remedy = "Run it in pieces, each from the end of the last."
+    MEMORY.per(ENTRY, "steps").check(steps, "This path", remedy)
     x, moved = copy_if_mutable(start), 0
     path, here = [x], read_logarithm(log_weight(x), "log_weight", x)
     if here == -math.inf:

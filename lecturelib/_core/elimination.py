@@ -52,10 +52,10 @@ def _solution(P: Matrix, b: Numbers, on: Array, onward: Array, left: bool) -> Nu
     if P.is_exact:
         return _exact(Q, leak.array, b.array.copy(), left)
     plan = sparse_elimination.Plan(Q)
+    x = None
     if in_floats and not dense_first and Q.n <= DENSE.most and plan.work > Q.n**3 / 200:
-        if (x := _dense(Q.dense(), np.ones(Q.n, bool), leak.floats(), b.array, left)) is not None:
-            return x
-    return sparse_elimination.solve(Q, plan, leak, b, left)
+        x = _dense(Q.dense(), np.ones(Q.n, bool), leak.floats(), b.array, left)
+    return x or sparse_elimination.solve(Q, plan, leak, b, left)
 
 
 def _exact(Q: Matrix, leak: Array, b: Array, left: bool) -> Numbers:

@@ -20,8 +20,8 @@ def read_frame(frame: Any) -> tuple[States, list[Array]]:
     if not hasattr(frame, "shape"):
         raise TypeError("P is a query, not a table. Give its result, P.collect().")
     named = columns_of(frame)
-    labels = _index(frame)
-    if labels is None and named and _holds_labels(*named[0], [name for name, _ in named[1:]]):
+    labels = getattr(frame, "index", None)
+    if _is_unlabeled(labels) and named and _holds_labels(*named[0], [n for n, _ in named[1:]]):
         labels = named.pop(0)[1]
     names, columns = [name for name, _ in named], [column for _, column in named]
     if labels is None:
@@ -37,17 +37,13 @@ def read_frame(frame: Any) -> tuple[States, list[Array]]:
     by_text = {str(x): x for x in rows.labels}
     across = States(name if name in rows else by_text.get(name, name) for name in names)
     if rows.positions.keys() != across.positions.keys():
-        raise ValueError(_mismatch(rows, across))
+        raise ValueError(_mismatch(rows, across, hasattr(frame, "set_axis")))
     return rows, [columns[across.positions[x]] for x in rows.labels]
 
 
-def _index(frame: Any) -> Any:
-    """The labels of the rows, unless there are none or pandas has only numbered them."""
-    if (index := getattr(frame, "index", None)) is None:
-        return None
-    numbered = index.name is None and list(index) == list(range(len(index)))
-    words = any(isinstance(name, str) and not name.isdigit() for name in frame.columns)
-    return None if numbered and words else index
+def _is_unlabeled(index: Any) -> bool:
+    """Whether the rows have no labels, or pandas has only numbered them."""
+    return index is None or (index.name is None and list(index) == list(range(len(index))))
 
 
 def _holds_labels(name: Any, column: Array, others: list[Any]) -> bool:
@@ -57,7 +53,7 @@ def _holds_labels(name: Any, column: Array, others: list[Any]) -> bool:
     return not _NUMBER.fullmatch(str(name)) and bool(set(map(str, column)) & set(map(str, others)))
 
 
-def _mismatch(rows: States, columns: States) -> str:
+def _mismatch(rows: States, columns: States, is_pandas: bool) -> str:
     never_left = [y for y in columns.labels if y not in rows]
     never_entered = [x for x in rows.labels if x not in columns]
     for label in never_left + never_entered:
@@ -65,8 +61,9 @@ def _mismatch(rows: States, columns: States) -> str:
             return _drop_totals(label)
     message = f"The rows of P are {listed(rows.labels)}, but its columns are "
     message += f"{listed(columns.labels)}."
-    if len(never_left) == len(columns):
-        return f"{message} Give both the same labels."
+    if len(never_left) == len(columns) == len(rows):
+        in_order = " If they are in the same order, pass P.set_axis(P.columns)."
+        return f"{message} Give both the same labels.{in_order if is_pandas else ''}"
     if never_left:
         message += (
             f" The chain never leaves {listed(never_left)}: add a row for each, with a 1 in its "

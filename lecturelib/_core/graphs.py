@@ -189,8 +189,8 @@ def search(n: int, x: Array, y: Array, roots: Array) -> tuple[Array, Array]:
         from scipy.sparse.csgraph import dijkstra
 
         graph = _sparse(n, x, y)
-        depth, parent, _ = dijkstra(graph, indices=roots, min_only=True, return_predecessors=True)
-        return depth, np.where(parent < 0, np.arange(n), parent)
+        found = dijkstra(graph, indices=roots, min_only=True, return_predecessors=True)
+        return found[0], np.where(found[1] < 0, np.arange(n), found[1])
     depth, parent, level = np.full(n, np.inf), np.arange(n), 0
     depth[roots] = 0
     while (onward := (depth[x] == level) & np.isinf(depth[y])).any():

@@ -61,7 +61,7 @@ def slowness() -> int:
 def _register(helper: Function) -> None:
     from numba.extending import register_jitable
 
-    register_jitable(helper)  # type: ignore[no-untyped-call]
+    register_jitable(helper)
 
 
 def batches(total: int, progress: bool, size: int = 65_536, unit: str = "step") -> Iterator[range]:

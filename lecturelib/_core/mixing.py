@@ -4,6 +4,7 @@ The *excess* of a distribution is its difference from pi. Following the excess, 
 distribution itself, keeps the digits of a distance far below 1e-16.
 """
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
@@ -12,7 +13,7 @@ from itertools import islice
 import numpy as np
 from flint import fmpq, fmpz_mat
 
-from lecturelib._core.budgets import MEMORY, OPERATIONS, TO_FLOAT
+from lecturelib._core.budgets import MEMORY, OPERATIONS, TO_FLOAT, Limit
 from lecturelib._core.matrix import Matrix
 from lecturelib._core.numbers import Array, Numbers, objects
 from lecturelib._core.powers import DENSE_COST, STEP_COST, power, stochastic_product
@@ -25,6 +26,7 @@ MOST_DOUBLINGS = 1_000
 # The error in total that an iterated stationary distribution is proved to stay under.
 CERTIFIED = 1e-6
 
+_SQUARED = Limit(math.isqrt(MEMORY.most // 160), "states")
 # Powers past this many entries are dropped, and found again when needed.
 _KEPT_ENTRIES = 125_000_000
 
@@ -64,17 +66,18 @@ def check_distances(P: Matrix, steps: int, every_start: bool) -> None:
     OPERATIONS.check((steps + 1) * each, "Finding these distances", remedy)
 
 
-def check_eps(eps: Fraction) -> None:
+def check_eps(eps: Fraction, other_remedy: str = "") -> None:
     if eps * (1 + Fraction(1, 10**9)) < SMALLEST_EPS:
         raise ValueError(
-            f"eps is too small to tell from 0 in floating point. Give {SMALLEST_EPS} or more."
+            "eps is past the limit: it is too small to tell from 0 in floating point. "
+            f"Give {SMALLEST_EPS} or more.{other_remedy}"
         )
 
 
 def check_squaring(P: Matrix, eps: Fraction) -> None:
     check_eps(eps)
     remedy = "Use .tv_distances(steps, start) from one start."
-    MEMORY.check(160 * P.n**2, "The mixing time", remedy)
+    _SQUARED.check(P.n, "The mixing time", remedy)
 
 
 def time_by_squaring(P: Matrix, pi: Array, eps: Fraction, exact_pi: Callable[[], Numbers]) -> int:

@@ -49,7 +49,7 @@ class Numbers:
         if not any(isinstance(x, float) for x in values):
             return Numbers(objects(fmpq(*x.as_integer_ratio()) for x in values))
         rounded = np.array([to_float(x) for x in values])
-        for i in np.flatnonzero((rounded == 0) | np.isinf(rounded)):
+        for i in np.flatnonzero((rounded == 0) | np.isinf(rounded)).tolist():
             if values[i] != rounded[i]:
                 raise ValueError(
                     f"{number_text(values[i])} is beyond the range of a float, but stands among "
@@ -125,7 +125,8 @@ class Numbers:
             for first in range(0, len(self), 1000):
                 some = groups[first : first + 1000]
                 np.add.at(sums.array, some, self.array[first : first + 1000])
-                length = sums[some := np.unique(some)].digits() @ sizes[some]
+                some = np.unique(some)
+                length = float(sums[some].digits() @ sizes[some])
                 DIGITS.check(length, "The exact answer", TO_FLOAT)
         return (self / sums[groups]).where(self.is_positive(), 0)
 
@@ -215,7 +216,7 @@ def _wide(m: Array, e: Array | int) -> Array:
     shift = (np.frexp(m)[1] + BLOCK // 2) // BLOCK * BLOCK
     wide = np.ldexp(m, -shift).astype(complex)
     wide.imag = np.where(m == 0, WIDE_ZERO.imag, e + shift)
-    return wide
+    return np.asarray(wide)
 
 
 def _scaled(m: list[float], e: list[int]) -> Numbers:

@@ -126,18 +126,25 @@ def last(masses: Iterator[Mass]) -> Mass:
 
 
 def spread(
-    x: Array, y: Array, p: Numbers, start: Numbers, t: int, remedy: str | None
+    x: Array,
+    y: Array,
+    p: Numbers,
+    start: Numbers,
+    t: int,
+    remedy: str | None,
+    all_kept: bool = False,
 ) -> Iterator[Mass]:
     """The mass at times 0..t, when each move k carries the share p[k] of it from x[k] to y[k].
 
-    Work past a limit is refused with `remedy`, if there is one.
+    Work past a limit is refused with `remedy`, if there is one. `all_kept` says that the caller
+    keeps a number from every time.
     """
     exact, possible = p.is_exact and start.is_exact, start.is_positive()
     shares, amounts = (p.array, start.array) if exact else (p.floats(), start.floats())
     scale = denominator = 1
     # Integers over one denominator add with no gcd, and so several times as fast as fractions.
     if integers := exact and (common := _over_one_denominator(shares, amounts)) is not None:
-        (shares, scale), (amounts, denominator) = common  # type: ignore[misc]
+        (shares, scale), (amounts, denominator) = common
     first = start.digits().max()
     yield Mass(amounts, denominator, possible)
     for done in range(1, t + 1):
@@ -157,7 +164,8 @@ def spread(
             each = 10.0
             if exact:
                 now = math.log10(denominator) if integers else digits(flows).max(initial=0)
-                length = _final_length(now, np.count_nonzero(possible), done, t, remedy, first)
+                length = _final_length(now, int(possible.sum()), done, t, remedy, first)
+                MEMORY.check(2 * t * length * all_kept, "The exact answer", remedy)
                 each = EXACT_COST + length * (min(5, 1 + math.log10(scale) / 20) if integers else 5)
             step = 10 * (STEP_COST + len(x)) + int(len(used) * each)
             OPERATIONS.check((t - done) * step, f"The distribution after {t:,} steps", remedy)

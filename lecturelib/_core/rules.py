@@ -109,11 +109,11 @@ def explore(
     for step in range(max(t, 1)):
         frontier, explored = range(explored, len(states)), len(states)
         for i in frontier:
-            for y, p in rule(states[i]).items():
-                if y not in index and y not in target:
-                    index[y] = len(states)
-                    states.append(y)
-                ends += i, index.get(y, 0)
+            for state, p in rule(states[i]).items():
+                if state not in index and state not in target:
+                    index[state] = len(states)
+                    states.append(state)
+                ends += i, index.get(state, 0)
                 probabilities.append(p)
             if len(probabilities) > _MOVES.most:
                 _MOVES.check(len(probabilities), f"{work}, by step {step + 1:,},", SHORTEN)
@@ -125,4 +125,5 @@ def explore(
     shares, first = numbers[: len(ends) // 2], numbers[len(ends) // 2 :]
     first = first.followed_by(np.zeros(len(states) - len(first), int))
     remedy = "Take fewer steps, or give the probabilities as floats." if exact else SHORTEN
-    return states, spread(np.array(ends[::2]), np.array(ends[1::2]), shares, first, t, remedy)
+    x, y = np.array(ends[::2]), np.array(ends[1::2])
+    return states, spread(x, y, shares, first, t, remedy, all_kept=bool(target))

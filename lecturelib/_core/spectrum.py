@@ -4,22 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.budgets import OPERATIONS, TooLarge, warn
+from lecturelib._core.budgets import OPERATIONS, Limit, TooLarge, warn
 from lecturelib._core.matrix import Matrix
 from lecturelib._core.numbers import Array
 from lecturelib._core.sparse_elimination import Plan
 
+_DENSE = Limit(round((OPERATIONS.most / 1.6) ** (1 / 3)), "states")
 # Moduli that the last digits of the entries move by more than this cannot be trusted.
 _TRUSTED = 1e-5
 
 
 def check_spectrum(n: int) -> None:
     remedy = "For the largest few, use scipy.sparse.linalg.eigs on .to_sparse()."
-    OPERATIONS.check(8 * n**3 // 5, "Finding every eigenvalue", remedy)
-
-
-def fits_dense(n: int) -> bool:
-    return 8 * n**3 // 5 <= OPERATIONS.most
+    _DENSE.check(n, "Finding every eigenvalue", remedy)
 
 
 def eigenvalues_twice(block: Array, reversible: bool) -> Array:
@@ -42,7 +39,8 @@ def trusted(twice: Array, count: int | None = None) -> Array:
             f"These eigenvalues cannot be trusted: rounding alone moves them by {shift:.1g}, and "
             "their error may be far larger. To see how fast the chain mixes, use .tv_distances."
         )
-    return values[np.lexsort((-values.imag, -values.real, -np.abs(values).round(12)))][:count]
+    order = np.lexsort((-values.imag, -values.real, -np.abs(values).round(12)))
+    return np.asarray(values[order[:count]])
 
 
 def second_modulus(P: Matrix, pi: Array) -> float | None:
@@ -52,7 +50,7 @@ def second_modulus(P: Matrix, pi: Array) -> float | None:
 
     root, top = P.sparse().sqrt(), np.sqrt(pi)
     S = root * root.T  # Similar to P, with the eigenvector `top` for 1.
-    if (value := _largest(lambda v: S @ v, top)) is not None or fits_dense(P.n):
+    if (value := _largest(lambda v: S @ v, top)) is not None or P.n <= _DENSE.most:
         return value
     # The eigenvalues of a slow chain crowd near 1 or -1, but those of (I - S²)^-1 lie far apart.
     try:

@@ -2,7 +2,7 @@
 
 import reprlib
 from collections import Counter
-from collections.abc import Container, Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from copy import deepcopy
 from functools import cached_property, partialmethod
 from numbers import Real
@@ -30,6 +30,9 @@ class States:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.labels)
 
     def __contains__(self, label: object) -> bool:
         try:

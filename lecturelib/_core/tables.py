@@ -1,6 +1,5 @@
 """From the user's table to the states and the transition matrix."""
 
-import reprlib
 from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from numbers import Number
@@ -18,9 +17,9 @@ from lecturelib._core.states import States, listed
 
 _USE_SPARSE = "Give a SciPy sparse matrix or a dict of dicts."
 _COUNT_STEPS = (
-    "is a path or a single row, not a matrix. To count the steps of a path, import Counter from "
-    "collections and pairwise from itertools, and use MarkovChain({x: Counter(b for a, b in "
-    "pairwise(path) if a == x) for x in dict.fromkeys(path)}, normalize=True)."
+    "To count the steps of a path, import Counter from collections and pairwise from itertools, "
+    "and use MarkovChain({x: Counter(b for a, b in pairwise(path) if a == x) for x in "
+    "dict.fromkeys(path)}, normalize=True)."
 )
 
 
@@ -57,10 +56,18 @@ def _table(P: Any, states: States | None) -> tuple[States, Matrix]:
         states = _square(P.shape, states)
         return states, _dense(P, states)
     rows = P.tolist() if hasattr(P, "tolist") else P
-    rows = rows if isinstance(rows, str) else _sequence(rows, "P", "a list of rows")
+    if isinstance(P, str):
+        raise TypeError(
+            "P has type str, so it is a path of letters or the name of a file, not a matrix. "
+            f"For a file, pass pandas.read_csv(P, index_col=0). {_COUNT_STEPS}"
+        )
+    rows = _sequence(rows, "P", "a list of rows")
     if len(rows) and _is_flat(rows):
         kind = ValueError if isinstance(P, np.ndarray) else TypeError
-        raise kind(f"P is {reprlib.repr(rows)}, which {_COUNT_STEPS}")
+        raise kind(
+            f"P is a path or a single row, not a matrix. Row 0 has type {type(rows[0]).__name__}. "
+            f"{_COUNT_STEPS}"
+        )
     states = _square((len(rows), len(rows)), states)
     return states, (_mappings if hasattr(rows[0], "items") else _rows)(rows, states)
 

@@ -210,7 +210,8 @@ class ColoringChain:
             ((101, 3), array([3, 1, 3]))
         """
         steps, x, n = read_count(steps, "steps"), self._start(start), self._graph.n
-        MEMORY.check(8 * (steps + 1) * n, "Keeping every coloring", "Use .run, which keeps one.")
+        remedy = "Use .run, which keeps one."
+        MEMORY.per(8, "numbers").check((steps + 1) * n, "Keeping every coloring", remedy)
         moves = recoloring.draw_moves(n, self.q, steps, np.random.default_rng(rng), progress)
         copy, path = recoloring.Copy(self._graph, x, steps), np.zeros((steps + 1, n), np.int64)
         path[0] = x
@@ -257,7 +258,8 @@ class ColoringChain:
             >>> ColoringChain(nx.path_graph(3), 2).colorings()
             [(0, 1, 0), (1, 0, 1)]
         """
-        remedy = "Use .run to draw some, or .count to count them."
+        draw = ".sample" if self.q > 2 * self.max_degree else ".run"
+        remedy = f"Use {draw} to draw some, or .count to count them."
         return list(map(tuple, _counting.colorings(self._graph, self.q, remedy).tolist()))
 
     def count(self) -> int:
@@ -326,7 +328,8 @@ class ColoringChain:
             >>> [ColoringChain(triangle, q).mixing_time() for q in (3, 4, 5)]
             [inf, 16, 11]
         """
-        check_eps(bound := read_eps(eps))
+        proved = ' Use .mixing_bound(eps, proof="path") for less.' * (self.q > 2 * self.max_degree)
+        check_eps(bound := read_eps(eps), proved)
         space = StateSpace(self._graph, self.q)
         if not space.is_irreducible():
             return math.inf

@@ -26,7 +26,7 @@ def couple(
     progress: bool,
 ) -> Array:
     """The distance at each time, when both copies try the same vertex v and the same color c."""
-    MEMORY.check(8 * steps, "Keeping every distance", "Take fewer steps.")
+    MEMORY.per(8, "numbers").check(steps + 1, "Keeping every distance", "Take fewer steps.")
     X, Y, change = Copy(graph, x, steps), Copy(graph, y, steps), np.zeros(steps + 1, np.int64)
     change[0] = np.count_nonzero(X.colors != Y.colors)
     for times, v, c in draw_moves(graph.n, q, steps, rng, progress):  # Many moves at a time.

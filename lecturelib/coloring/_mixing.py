@@ -27,8 +27,9 @@ class StateSpace:
         from scipy.sparse import csr_array
 
         self.graph, self.q, n = graph, q, graph.n
-        bound = '.mixing_bound(proof="path") or ' if q > 2 * graph.max_degree else ""
-        self.remedy = f"To judge the mixing, use {bound}.couple."
+        self.remedy = "Use .couple to watch the chain mix."
+        if q > 2 * graph.max_degree:
+            self.remedy = 'Use .mixing_bound(proof="path") for a bound, or .sample for a coloring.'
         self.colorings = colorings(graph, q, self.remedy)
         self.size = len(self.colorings)
         if self.size == 0:

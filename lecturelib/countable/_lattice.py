@@ -115,7 +115,7 @@ class LatticeWalk(CountableChain):
 
 
 def _how_many_points(d: int, t: int) -> int:
-    """Those at which t steps can end. Their generating function is (1 + z)^(d-1) / (1 - z)^(d+1)."""
+    """Where t steps can end. The generating function is (1 + z)^(d-1) / (1 - z)^(d+1)."""
     return sum(math.comb(d - 1, k) * math.comb(t + d - k, d) for k in range(min(d - 1, t) + 1))
 
 

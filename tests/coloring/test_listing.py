@@ -64,13 +64,16 @@ def test_a_large_graph_with_few_colorings_is_listed():
     assert len(ColoringChain(fan, 3).colorings()) == 6
 
 
+def test_too_much_to_count_is_refused():
+    with pytest.raises(ValueError, match=r"past the limit.*\.estimate_count"):
+        ColoringChain(nx.grid_2d_graph(30, 30), 9).count()
+
+
 @pytest.mark.parametrize(
     ("graph", "q"), [(nx.grid_2d_graph(30, 30), 9), (nx.empty_graph(10_001), 2)]
 )
-def test_too_much_is_refused(graph, q):
+def test_too_much_to_list_is_refused(graph, q):
     chain = ColoringChain(graph, q)
-    with pytest.raises(ValueError, match=r"past the limit.*\.estimate_count"):
-        chain.count()
     for method in (chain.colorings, chain.markov_chain, chain.mixing_time):
         with pytest.raises(ValueError, match=r"past the limit.*\.sample"):
             method()
