@@ -89,16 +89,17 @@ plugins:
       ansi: "off"
       languages: [python, py]
   - mkdocstrings:
+      custom_templates: lecturelib/_docs/templates
       handlers:
         python:
           options:
+            extensions: [lecturelib._docs.source]
             filters: ["!^_"]
             members_order: source
             merge_init_into_class: true
             show_bases: false
             show_root_heading: true
             show_root_full_path: false
-            show_source: false
             separate_signature: true
             docstring_section_style: list
 

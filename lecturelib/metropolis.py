@@ -61,13 +61,15 @@ def metropolis_chain(
         c  1/3  1/3  1/3
     """
     states, x, y = read_edges(graph)  # Each edge both ways, and no loops.
-    w = read_weights(states, weights, log_weights)
-    degrees = np.bincount(x, minlength=len(states))
-    choices = degrees.max() + 1  # Δ + 1: one for each neighbor, and the rest propose x itself.
-    edges = Matrix.of(len(states), x, y, w.like(np.ones_like(x)))
-    Q = (edges + Matrix.diagonal(w.like(choices - degrees))) / choices
-    pi = w * (w.like(1) / choices)  # Any multiple will do. This one rounds as Hastings' rule does.
+    pi = read_weights(states, weights, log_weights)
+    max_degree = np.bincount(x, minlength=len(states)).max()
+
+    # Propose each neighbor with probability 1 / (Δ + 1), and x itself with the rest.
+    Q = Matrix.equally_likely(len(states), x, y, max_degree + 1, exact=pi.is_exact)
     x, y = Q.sources, Q.targets
+
+    # Only ratios matter. This common factor makes floats round as in Hastings' rule.
+    pi = pi * (pi.like(1) / (max_degree + 1))
     accept = minimum(1, pi[y] / pi[x])
     return MarkovChain(_accepted(Q, accept), states)
 

@@ -197,3 +197,24 @@ def test_faulty_samplers():
         metropolis_sample([0, 1], lambda x, rng: rng.shuffle(x), sum, 1)
     with pytest.raises(ValueError, match="past the limit"):
         metropolis_sample(0, up, lambda x: 0, 10**12)
+
+
+@pytest.mark.parametrize("kind", [np.bool_, np.int8, list, tuple])
+def test_a_path_of_vectors_has_the_right_mean(kind):
+    def make(bits):
+        return kind(bits) if kind in (list, tuple) else np.array(bits, kind)
+
+    def flip(x, rng):
+        return make((np.array(x, bool) ^ (np.arange(3) == rng.integers(3))).tolist())
+
+    run = metropolis_sample(make([False] * 3), flip, lambda x: 0, 4_000, rng=0)
+    assert (run.path.shape, run.array.shape) == ((4_001,), (4_001, 3))
+    assert run.array[-1].tolist() == list(run.path[-1])
+    for mean in (run.array.mean(axis=0), run.path.mean(axis=0), np.mean(run.path, axis=0)):
+        assert mean == pytest.approx([0.5] * 3, abs=0.03)
+    assert run.path.sum(axis=0).tolist() == [sum(int(x[i]) for x in run.path) for i in range(3)]
+
+
+def test_the_logarithm_of_a_negative_number_gets_the_right_advice():
+    with np.errstate(invalid="ignore"), pytest.raises(ValueError, match=r"support.*-math\.inf"):
+        metropolis_sample(1.0, lambda x, rng: x - 2, np.log, 5, rng=0)

@@ -44,6 +44,13 @@ class Matrix:
         each = np.arange(len(values))
         return Matrix.of(len(values), each, each, values)
 
+    @staticmethod
+    def equally_likely(n: int, x: Array, y: Array, choices: int, exact: bool) -> "Matrix":
+        """Each move x -> y has probability 1 / choices, and the diagonal takes the rest."""
+        each, counts = np.arange(n), np.append(np.ones_like(x), choices - np.bincount(x, None, n))
+        values = Numbers(counts if exact else counts.astype(float)) / choices
+        return Matrix.of(n, np.append(x, each), np.append(y, each), values)
+
     def identity(self) -> "Matrix":
         return Matrix.diagonal(self.values.like(np.ones(self.n, int)))
 

@@ -47,8 +47,8 @@ def matrix(chain: MarkovChain, *, ax: Axes | None = None) -> Axes:
     if not isinstance(chain, MarkovChain):
         raise TypeError(f"chain is of type {type(chain).__name__}. Give a MarkovChain.")
     n = len(chain)
-    STATES.check(n, "This heat map", "Draw chain.to_sparse() with plt.spy.")
-    P = chain.to_sparse().toarray()
+    STATES.check(n, "This heat map", other_picture(n))
+    P = np.asarray(chain)
     texts = [numeral(p) for p in chain.matrix.flat] if n <= MOST_WRITTEN else []
     names = [name(x) for x in chain.states[:MOST_WRITTEN]]
     needed = max(widest(texts, sizes()[0]), min(widest(names, sizes()[1]), 55))
@@ -78,6 +78,11 @@ def matrix(chain: MarkovChain, *, ax: Axes | None = None) -> Axes:
     _table(ax, chain.states, chain.states, (0 if size else COLOR_BAR, 0))
     ax.set(xlabel="to", ylabel="from")
     return ax
+
+
+def other_picture(n: int) -> str:
+    """Advice on how to draw a chain with so many states."""
+    return "Use plots.matrix." if n <= STATES.most else "Draw chain.to_sparse() with plt.spy."
 
 
 def move_grid(chain: ColoringChain, x: Any, y: Any, *, ax: Axes | None = None) -> Axes:

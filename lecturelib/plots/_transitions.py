@@ -11,6 +11,7 @@ from lecturelib._core.numbers import Number
 from lecturelib._core.states import States
 from lecturelib.finite import MarkovChain
 from lecturelib.plots import _arrows
+from lecturelib.plots._grids import other_picture
 from lecturelib.plots._layout import Positions, fit, given, layout, numbered, outward, spacing
 from lecturelib.plots._panel import Points, corners, hue, ink, paper, room, sheet, tinted_disks
 from lecturelib.plots._text import extents, name, numeral, sizes, widest, write
@@ -83,8 +84,8 @@ def flows(
 def _steps(chain: MarkovChain) -> dict[tuple[int, int], Number]:
     if not isinstance(chain, MarkovChain):
         raise TypeError(f"chain is of type {type(chain).__name__}. Give a MarkovChain.")
-    STATES.check(len(chain), "This graph", "Use plots.matrix.")
-    rows, columns = chain.to_sparse().nonzero()
+    STATES.check(len(chain), "This graph", other_picture(len(chain)))
+    rows, columns = np.asarray(chain).nonzero()
     ARROWS.check(len(rows), "This graph", "Use plots.matrix.")
     steps = sorted(zip(rows.tolist(), columns.tolist(), strict=True))
     return {(i, j): chain[chain.states[i], chain.states[j]] for i, j in steps}

@@ -99,3 +99,8 @@ def test_a_malformed_line_is_refused_with_its_number(read, line):
 def test_a_bad_file_is_explained(read, content, message):
     with pytest.raises(ValueError, match=message):
         read(content)
+
+
+def test_precolored_vertices_are_named(read):
+    with pytest.raises(ValueError, match=r"line 5: .*precolored vertices are not supported"):
+        read(CLEAN + "f 1 2 3\n")

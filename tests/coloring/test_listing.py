@@ -1,6 +1,7 @@
 import math
 
 import networkx as nx
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -96,3 +97,27 @@ def test_greedy_can_fail_where_a_coloring_exists():
     with pytest.raises(ValueError, match=r"vertex 3.*may exist"):
         chain.run(10)
     assert chain.run(10, (0, 1, 1, 0)) == (0, 1, 1, 0)
+
+
+@pytest.mark.parametrize("n", [300, 20_000])
+def test_a_tree_is_counted(n):
+    assert ColoringChain(nx.random_labeled_tree(n, seed=1), 5).count() == 5 * 4 ** (n - 1)
+
+
+def test_cut_vertices_split_the_count():
+    windmill = nx.windmill_graph(200, 4)  # Copies of K4 that share one vertex.
+    assert ColoringChain(windmill, 6).count() == 6 * (5 * 4 * 3) ** 200
+
+
+@pytest.mark.slow
+def test_the_ten_by_ten_grid_with_four_colors():
+    # Color the squares in reading order, and keep the last ten colors, by their names.
+    ways = np.zeros((4,) * 10, object)
+    for row in brute.colorings(nx.path_graph(10), 4):
+        ways[row] = 1
+    for square in range(10, 100):
+        column = square % 10
+        ways = ways.sum(axis=column, keepdims=True) - ways  # Unlike the square above.
+        if column:
+            np.moveaxis(ways, (column - 1, column), (0, 1))[range(4), range(4)] = 0
+    assert ColoringChain(nx.grid_2d_graph(10, 10), 4).count() == ways.sum()

@@ -1,7 +1,9 @@
 """The simple walk on the integer lattice."""
 
 import math
+from collections import Counter
 from fractions import Fraction as F
+from itertools import product
 
 import numpy as np
 import pytest
@@ -94,3 +96,26 @@ def test_a_point_off_the_lattice_is_refused(start):
 def test_a_bad_dimension_is_refused(d):
     with pytest.raises(ValueError, match=f"d is {d}"):
         LatticeWalk(d)
+
+
+@pytest.mark.parametrize(("d", "t"), [(1, 9), (2, 8), (3, 7), (4, 5), (5, 4), (7, 3)])
+def test_the_closed_form_agrees_with_stepping(d, t):
+    steps = [tuple(sign * row) for sign in (1, -1) for row in np.eye(d, dtype=int)]
+    ways = Counter({(1,) * d: 1})
+    for _ in range(t):
+        before, ways = ways, Counter()
+        for (x, number), step in product(before.items(), steps):
+            ways[tuple(np.add(x, step).tolist())] += number
+    law = LatticeWalk(d).distribution(t, (1,) * d)
+    assert dict(law) == {x: F(number, (2 * d) ** t) for x, number in ways.items()}
+
+
+@pytest.mark.parametrize(("d", "t"), [(1, 5_000), (2, 200), (3, 40)])
+def test_a_long_walk_has_its_exact_law(d, t):
+    law, n = LatticeWalk(d).distribution(t, (0,) * d), t // 2
+    ways = {x: p.numerator * ((2 * d) ** t // p.denominator) for x, p in law.items()}
+    in_space = sum(math.comb(n, k) ** 2 * math.comb(2 * k, k) for k in range(n + 1) if d == 3)
+    assert ways[(0,) * d] == math.comb(t, n) * {1: 1, 2: math.comb(t, n), 3: in_space}[d]
+    assert sum(ways.values()) == (2 * d) ** t
+    # Each step adds 1 to the mean square of the distance.
+    assert sum(sum(c * c for c in x) * number for x, number in ways.items()) == t * (2 * d) ** t

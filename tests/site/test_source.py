@@ -1,0 +1,58 @@
+"""The reference shows the source, and the lessons link to it."""
+
+import re
+
+import pytest
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+from tests.site.course import ROOT
+
+
+def reference(site, page):
+    html = (site.folder / "reference" / page / "index.html").read_text("utf-8")
+    return BeautifulSoup(html, "html.parser")
+
+
+@pytest.mark.parametrize("page", ["finite", "metropolis", "coloring", "countable", "plots"])
+def test_each_function_has_its_source_folded(site, page):
+    entries = reference(site, page).select(".doc-function")
+    assert entries
+    for entry in entries:
+        [fold] = entry.select("details.mkdocstrings-source:not([open])")
+        name = entry.select_one(".doc-heading")["id"].rpartition(".")[2]
+        assert fold.select_one("pre").text.startswith(f"def {name}(")
+        assert ">>>" not in fold.text
+        for file, code in zip(fold.select(".source-file code"), fold.select("pre"), strict=True):
+            real = [line.strip() for line in (ROOT / file.text).read_text("utf-8").splitlines()]
+            assert {line.strip() for line in code.text.splitlines()} <= set(real)
+
+
+@pytest.mark.parametrize(
+    ("page", "name", "formula"),
+    [
+        ("metropolis", "metropolis_chain", "minimum(1, pi[y] / pi[x])"),
+        ("coloring", "ColoringChain.step", "any(x[w] == c for w in graph.neighbors[i])"),
+        ("coloring", "ColoringChain.couple", "Y.try_moves(v, c)"),
+        ("finite", "MarkovChain.stationary", "w(y) = the sum over x of w(x) P(x, y)"),
+        ("countable", "ReflectingWalk.stationary_probability", "(1 - rho) * rates.power(rho, i)"),
+    ],
+)
+def test_a_formula_is_one_click_from_the_top_of_its_page(site, page, name, formula):
+    html, anchor = reference(site, page), f"lecturelib.{name}-source"
+    assert html.select_one(f'article > p a[href="#{anchor}"]')
+    assert formula in html.find(id=anchor).parent.text
+
+
+def test_each_lesson_links_to_source():
+    lessons = [*ROOT.glob("docs/lecture/*.md"), *ROOT.glob("docs/further/*.md")]
+    linked = [
+        path for path in lessons if re.search(r"#lecturelib\S+-source\)", path.read_text("utf-8"))
+    ]
+    assert linked == lessons
+
+
+def test_a_link_opens_the_fold(visit):
+    page = visit("lecture/metropolis/")
+    page.get_by_role("link", name="source of metropolis_chain").click()
+    expect(page.locator("details[open] pre").first).to_be_in_viewport()
