@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.budgets import FRACTION
+from lecturelib._core.budgets import FRACTION, TooLarge
 from lecturelib._core.numbers import ROUNDING, Number
 
 Seed = int | np.random.Generator | np.random.BitGenerator | np.random.SeedSequence | Any
@@ -35,6 +35,8 @@ def read_number(value: Any, name: str) -> Number:
     if isinstance(value, str | Decimal):
         return _written(str(value), name)
     if not isinstance(value, numbers.Real):
+        if getattr(value, "is_real", False) and getattr(value, "is_number", False):
+            raise TypeError(f"{name} is {value}, which is not a fraction. Use float() on it.")
         raise TypeError(f'{name} is {value!r}. Give a real number, such as 0.25 or "1/4".')
     if not math.isfinite(value):
         raise ValueError(f"{name} is {value}. Give a finite number.")
@@ -55,10 +57,24 @@ def _written(text: str, name: str) -> Fraction:
 
 def read_count(value: Any, name: str, least: int = 0) -> int:
     """An int, also when it is typed as 1e6."""
-    exact = None if isinstance(value, str) and value.isalpha() else read_number(value, name)
-    if exact is None or exact != int(exact) or exact < least:
-        raise ValueError(f"{name} is {value}. Give a whole number, {least} or more.")
-    return int(exact)
+    kind: type[Exception] = ValueError
+    try:
+        if (exact := read_number(value, name)) == int(exact) >= least:
+            return int(exact)
+    except TooLarge:
+        raise
+    except (TypeError, ValueError) as error:  # Its advice, such as 0.25, would not do here.
+        kind = type(error)
+    raise kind(f"{name} is {value}. Give a whole number, {least} or more.")
+
+
+def whole_numbers(values: Iterable[Any]) -> tuple[int, ...] | None:
+    """The values as ints, or None if one is not a whole number."""
+    try:
+        read = [read_number(x, "") for x in values]
+    except (TypeError, ValueError):
+        return None
+    return tuple(map(int, read)) if all(x == int(x) for x in read) else None
 
 
 def read_eps(eps: Any) -> Fraction:

@@ -17,7 +17,9 @@ WIDEST_SPREAD = 1e12
 
 def is_row(given: Any) -> bool:
     """Whether this is a list, or some library's array, and so cannot be meant as a label."""
-    return isinstance(given, list) or bool(getattr(given, "shape", None) and len(given.shape))
+    if isinstance(given, list) or (hasattr(given, "to_pylist") and hasattr(given, "__len__")):
+        return True
+    return bool(getattr(given, "shape", None) and len(given.shape))
 
 
 def in_order(given: Any, name: str) -> list[Any]:
@@ -40,11 +42,18 @@ def columns_of(frame: Any) -> list[tuple[Any, Array]]:
 
 
 def with_labels(given: Any, name: str) -> list[tuple[Any, Any]] | None:
-    """The pairs of a mapping or of a table with one row, or None for anything unlabeled."""
+    """The pairs of a mapping or of a table with one row or column. None if it has no labels."""
     if hasattr(given, "columns") and is_row(given):
-        if len(given) != 1:
-            raise ValueError(f"{name} is a table of {len(given)} rows. Give one row or column.")
-        return [(state, column[0]) for state, column in columns_of(given)]
+        columns = columns_of(given)
+        if len(given) == 1:
+            return [(state, column[0]) for state, column in columns]
+        if len(columns) != 1:
+            raise ValueError(
+                f"{name} is a table of {len(given)} rows. Give one row, or a dict from state to "
+                "number."
+            )
+        index = getattr(given, "index", None)
+        return None if index is None else list(zip(index, columns[0][1], strict=True))
     if not hasattr(given, "items"):
         return None
     # A pandas Series hands out Python floats, which would hide the precision of its own.
@@ -97,6 +106,7 @@ def read_distribution(
             "A probability cannot be negative."
         )
     if not is_one(law.sum(keepdims=True), len(law), rounding).all():
+        remedy = remedy if law.any() else "Give some state a positive probability."
         raise ValueError(f"{name} sums to {sum_text(law.sum())}, not 1. {remedy}")
     if not numbers.is_exact:
         numbers = Numbers(np.maximum(law, 0) / (law.sum() if rounding > ROUNDING else 1))

@@ -13,32 +13,42 @@ from lecturelib._core.states import States, listed
 
 _TOTAL = re.compile(r"all|sums?|(grand |row |column )?totals?|margins?|σ", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+−\d\s./]+(e[-+]?\d+)?", re.IGNORECASE)
+_RESHAPE = (
+    "If P lists steps, pivot it to a row and a column for each state. If it is from a file, check "
+    "the header and the separator."
+)
 
 
 def read_frame(frame: Any) -> tuple[States, list[Array]]:
     """The states in the order of the rows, and the column of each."""
-    if not hasattr(frame, "shape"):
-        raise TypeError("P is a query, not a table. Give its result, P.collect().")
     named = columns_of(frame)
     labels = getattr(frame, "index", None)
-    if _is_unlabeled(labels) and named and _holds_labels(*named[0], [n for n, _ in named[1:]]):
-        labels = named.pop(0)[1]
+    if _is_unlabeled(labels) and (place := _place_of_labels(named)) is not None:
+        labels = named.pop(place)[1]
     names, columns = [name for name, _ in named], [column for _, column in named]
     if labels is None:
         if len(frame) != len(names):
-            raise ValueError(
-                f"P has {len(frame)} rows and the columns {listed(names)}. "
-                "Give a row for each column, in the same order."
-            )
+            remedy = "Give a row for each column, in the same order. " + _RESHAPE
+            if _is_called_total(names[-1]):
+                remedy = _drop_totals(names[-1])
+            raise ValueError(f"P has {len(frame)} rows and the columns {listed(names)}. {remedy}")
         automatic = names == [f"column_{j}" for j in range(len(names))]  # Polars' default names.
         return States(range(len(names)) if automatic else names), columns
+    if len(names) <= 2 and len(set(labels)) < len(labels) and not set(names) & set(labels):
+        raise ValueError(f"P has several rows for one state. {_RESHAPE}")
     rows = States(labels)
     # A file's header is text, while the labels down its side may have been read as numbers.
-    by_text = {str(x): x for x in rows.labels}
-    across = States(name if name in rows else by_text.get(name, name) for name in names)
+    by_text = {_text(x): x for x in rows.labels}
+    across = States(name if name in rows else by_text.get(_text(name), name) for name in names)
     if rows.positions.keys() != across.positions.keys():
-        raise ValueError(_mismatch(rows, across, hasattr(frame, "set_axis")))
+        raise ValueError(_mismatch(rows, across, frame))
     return rows, [columns[across.positions[x]] for x in rows.labels]
+
+
+def _text(label: Any) -> str:
+    """A label as a header spells it, where Polars writes "true" and a file may have spaces."""
+    text = str(label).strip()
+    return text.title() if text in ("true", "false") else text
 
 
 def _is_unlabeled(index: Any) -> bool:
@@ -46,14 +56,24 @@ def _is_unlabeled(index: Any) -> bool:
     return index is None or (index.name is None and list(index) == list(range(len(index))))
 
 
+def _place_of_labels(named: list[tuple[Any, Array]]) -> int | None:
+    """Which column names the rows: the first, or the last, where Arrow puts a pandas index."""
+    names = [name for name, _ in named]
+    if named and _holds_labels(*named[0], names[1:]):
+        return 0
+    spare = named and len(named[0][1]) < len(named) and not _is_called_total(names[-1])
+    return -1 if spare and _holds_labels(*named[-1], names[:-1]) else None
+
+
 def _holds_labels(name: Any, column: Array, others: list[Any]) -> bool:
-    """Whether a first column names the rows, as in a pivot table or a file read whole."""
+    """Whether a column names the rows, as in a pivot table or a file read whole."""
     if any(isinstance(x, str) and not _NUMBER.fullmatch(x) for x in column):
         return True
-    return not _NUMBER.fullmatch(str(name)) and bool(set(map(str, column)) & set(map(str, others)))
+    shared = set(map(_text, column)) & set(map(_text, others))
+    return not _NUMBER.fullmatch(str(name)) and bool(shared)
 
 
-def _mismatch(rows: States, columns: States, is_pandas: bool) -> str:
+def _mismatch(rows: States, columns: States, frame: Any) -> str:
     never_left = [y for y in columns.labels if y not in rows]
     never_entered = [x for x in rows.labels if x not in columns]
     for label in never_left + never_entered:
@@ -61,9 +81,16 @@ def _mismatch(rows: States, columns: States, is_pandas: bool) -> str:
             return _drop_totals(label)
     message = f"The rows of P are {listed(rows.labels)}, but its columns are "
     message += f"{listed(columns.labels)}."
-    if len(never_left) == len(columns) == len(rows):
-        in_order = " If they are in the same order, pass P.set_axis(P.columns)."
-        return f"{message} Give both the same labels.{in_order if is_pandas else ''}"
+    disjoint = len(never_left) == len(columns)
+    if hasattr(frame, "set_axis") and frame.shape == (len(columns),) * 2:
+        numbered = _is_unlabeled(frame.index)
+        if numbered or disjoint or _is_unlabeled(frame.columns):
+            code = "P.set_axis(P.columns)" if numbered else "P.set_axis(P.index, axis=1)"
+            return (
+                f"{message} Give both the same labels. If they are in the same order, pass {code}."
+            )
+    if disjoint:
+        return f"{message} Give both the same labels. {_RESHAPE}"
     if never_left:
         message += (
             f" The chain never leaves {listed(never_left)}: add a row for each, with a 1 in its "
@@ -71,6 +98,8 @@ def _mismatch(rows: States, columns: States, is_pandas: bool) -> str:
         )
     if never_entered:
         message += f" It never enters {listed(never_entered)}: add a column of zeros for each."
+    if never_left + never_entered in ([rows.labels[-1]], [columns.labels[-1]]):
+        message += " If it only holds totals, drop it instead."
     return message
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lecturelib._core.arguments import read_number, rounding_of
+from lecturelib._core.distributions import in_order, is_row
 from lecturelib._core.matrix import Matrix
 from lecturelib._core.numbers import Array, Numbers
 from lecturelib._core.states import States
@@ -73,7 +74,7 @@ def read_edges(graph: "nx.Graph[Any]") -> tuple[States, Array, Array]:
     if graph.is_directed():
         raise ValueError(
             "The graph is directed, but the Metropolis chain must be able to undo each move. "
-            "Use graph.to_undirected(), or hastings_chain(random_walk(graph), weights)."
+            "Use graph.to_undirected()."
         )
     edges = read.sources != read.targets
     return read.vertices, read.sources[edges], read.targets[edges]
@@ -141,8 +142,8 @@ def read_coloring(x: Any, graph: Graph, q: int) -> Coloring:
         for v in set(range(graph.n)) - given.keys():
             raise ValueError(f"Vertex {labels[v]!r} has no color. Give one to every vertex.")
         x = [given[v] for v in range(graph.n)]
-    if hasattr(x, "shape"):
-        x = np.asarray(x).tolist()
+    if is_row(x) and not isinstance(x, list):
+        x = np.asarray(in_order(x, "The coloring")).tolist()
     if isinstance(x, str) or not isinstance(x, Sequence):
         raise TypeError(
             f"{reprlib.repr(x)} is not a coloring. Give a tuple or list of colors in the "

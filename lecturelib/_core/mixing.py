@@ -163,7 +163,7 @@ def _is_mixed(P: Matrix, pi: Array, eps: fmpq, t: int) -> bool:
         sums, errors = np.abs(rows - pi).sum(axis=1), 1 - rows.sum(axis=1)
         if (sums - errors).max() > 2 * eps or (sums + errors).max() <= 2 * eps:
             return bool(sums.max() <= 2 * eps)
-    return bool(np.abs(power(P, t).dense() - pi).sum(axis=1).max() <= 2 * eps)
+    return bool(np.abs(power(P, t, TO_FLOAT).dense() - pi).sum(axis=1).max() <= 2 * eps)
 
 
 def limit_by_iteration(P: Matrix, class_of: Array, recurrent: Array) -> Numbers | None:

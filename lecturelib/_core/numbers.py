@@ -180,7 +180,8 @@ class Numbers:
         if self.is_exact:
             return objects(map(answer, self.array))
         if np.isinf(floats := self.floats()).any():
-            warn_of_overflow()
+            wide = widen(self.array)
+            warn_of_overflow((np.log10(wide.real.clip(TINY)) + wide.imag * math.log10(2)).max())
         return floats
 
     def _beside(self, other: Operand) -> tuple[Array, Array]:
@@ -306,11 +307,10 @@ def to_float(value: Any) -> float:
         return math.inf if value > 0 else -math.inf
 
 
-def warn_of_overflow() -> None:
-    warn(
-        "A mean is finite but too large for a float, and appears as inf. "
-        'To see it, give the probabilities as fractions, such as "1/3".'
-    )
+def warn_of_overflow(log10: Any) -> None:
+    """Give the size here: the same mean as a fraction may be past the limit on digits."""
+    size = long_floats().nstr(long_floats().mpf(log10), 9)
+    warn(f"A mean is finite but too large for a float, and appears as inf. It is about 10^{size}.")
 
 
 def number_text(value: Number) -> str:

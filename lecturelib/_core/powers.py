@@ -21,15 +21,15 @@ EXACT_COST = 500
 _TERMS = MEMORY.per(200, "terms")
 
 
-def power(P: Matrix, t: int) -> Matrix:
+def power(P: Matrix, t: int, remedy: str = "Use .distribution(t, start) for one row.") -> Matrix:
     """By repeated squaring."""
     result, done = P if t else P.identity(), 1
     for place, bit in enumerate(f"{t:b}"[1:], start=1):
         if P.is_exact:
             _final_length(result.values.digits().max(), len(result.values), done, t, TO_FLOAT)
-        result, done = _product(result, result, t.bit_length() - place), 2 * done
+        result, done = _product(result, result, t.bit_length() - place, remedy), 2 * done
         if bit == "1":
-            result, done = _product(result, P, 1), done + 1
+            result, done = _product(result, P, 1, remedy), done + 1
     return result
 
 
@@ -44,9 +44,9 @@ def _final_length(
     return length
 
 
-def _product(A: Matrix, B: Matrix, remaining: int) -> Matrix:
+def _product(A: Matrix, B: Matrix, remaining: int, remedy: str) -> Matrix:
     n, lengths = A.n, np.diff(B.starts)[A.targets]
-    terms, remedy = int(lengths.sum()), "Use .distribution(t, start) for one row."
+    terms = int(lengths.sum())
     size = terms * (10 if A.is_exact else 1)  # An exact term takes ten times the memory.
     if n <= DENSE.most and size > min(n**3 / (3 if A.is_exact else 1000), _TERMS.most):
         cost = remaining * n**3 * (EXACT_COST / 10 if A.is_exact else DENSE_COST)
@@ -85,11 +85,12 @@ def distribution(P: Matrix, start: Numbers, t: int) -> Numbers:
     P = P if exact else P.rounded
     stepping = t * (STEP_COST + len(P.values) * (EXACT_COST if exact else 1))
     product = 20 * STEP_COST + P.n**3 * (EXACT_COST if exact else DENSE_COST)
+    remedy = "Take fewer steps. If the chain is irreducible and aperiodic, use .stationary()."
     if P.n <= DENSE.most and t.bit_length() * 2 * product < stepping:
-        P, t, stepping = power(P, t), 1, 0
+        P, t, stepping = power(P, t, TO_FLOAT if exact else remedy), 1, 0
     if exact:
         return last(spread(P.sources, P.targets, P.values, start, t, TO_FLOAT)).numbers()
-    OPERATIONS.check(stepping, "This distribution", "Take fewer steps, or use .stationary().")
+    OPERATIONS.check(stepping, "This distribution", remedy)
     transposed, law = P.operator().T, start.floats()
     for _ in range(t):
         law = transposed @ law
@@ -104,7 +105,8 @@ def product_along(P: Matrix, path: list[int]) -> Number:
     if not P.is_exact:
         return float(math.prod(p**count for p, count in factors))
     length = sum(math.log10(p.as_integer_ratio()[1]) * count for p, count in factors)
-    FRACTION.check(length, "The exact answer", TO_FLOAT)
+    remedy = "As .to_float() may give 0, add up math.log(chain[x, y]) over the steps."
+    FRACTION.check(length, "The exact answer", remedy)
     powers = (fmpq(*p.as_integer_ratio()) ** count for p, count in factors)
     return answer(math.prod(powers, start=fmpq(1)))
 

@@ -55,7 +55,7 @@ class Rates:
     def answer(self, value: Value) -> Number:
         """A Fraction, a float or inf."""
         if (result := answer(value)) == math.inf and value is not math.inf:
-            warn_of_overflow()
+            warn_of_overflow(long_floats().log10(value))
         return result
 
     def first_steps(self, i: int) -> list[tuple[int, Value]]:
@@ -130,7 +130,8 @@ def read_rates(up: Any, down: Any) -> Rates:
     if not exact and 0 < abs(p - q) <= 4 * eps * max(p, q):
         warn(
             f"The last values of up and down, {ups[-1]!r} and {downs[-1]!r}, differ only by "
-            "rounding, yet that decides whether the chain is recurrent. Give them as fractions."
+            "rounding, yet that decides whether the chain is recurrent. Give them as fractions, "
+            f'such as "{Fraction(ups[-1]).limit_denominator(1000)}".'
         )
     return Rates(rows, exact)
 
@@ -144,6 +145,7 @@ def _listed(given: Any, name: str) -> list[Any]:
         )
     if isinstance(given, str) or not np.iterable(given):
         return [given]
+    given = given.to_pylist() if hasattr(given, "to_pylist") else given
     values = list(islice(given, _VALUES.most + 1))
     _VALUES.check(len(values), f"So far, {name}", "List fewer, or give a rule to CountableChain.")
     if not values:

@@ -26,15 +26,19 @@ def require_colors(
         )
 
 
-def check_wait(graph: Graph, steps: int, work: str, progress: bool) -> None:
-    """Refuse a run that is too long, and announce a slow one, whose length the user cannot see."""
-    _STEPS.check(steps, work, "Give a larger eps, or a smaller graph.")
+def check_wait(graph: Graph, steps: int, work: str, progress: bool, change: str) -> None:
+    """Refuse a run that is too long, and announce a slow one, whose length the user cannot see.
+
+    `change` is what would shorten it, besides a smaller graph.
+    """
+    remedy = f"{change} or a smaller graph." if change else "a smaller graph."
+    _STEPS.check(steps, work, f"Give {remedy}")
     # A compiled step takes about 15 nanoseconds, and one more for every two neighbors.
     minutes = steps * (15 + graph.degrees.mean() / 2) / 60e9 * slowness()
     if minutes > 1 and not progress:
         warn(
             f"{work} takes {steps:,} steps, or roughly {math.ceil(minutes):,} minutes. Pass "
-            "progress=True to watch it, or stop it and give a larger eps or a smaller graph."
+            f"progress=True to watch it, or stop it and give {remedy}"
         )
 
 

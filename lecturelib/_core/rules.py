@@ -5,13 +5,14 @@ from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Se
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from lecturelib._core.arguments import read_number
 from lecturelib._core.budgets import LISTED, OPERATIONS, warn
-from lecturelib._core.distributions import read_distribution
+from lecturelib._core.distributions import is_row, read_distribution
 from lecturelib._core.numbers import Number, Numbers
 from lecturelib._core.powers import STEP_COST, Mass, spread
 from lecturelib._core.states import States, native
@@ -21,6 +22,7 @@ Rule = Callable[[Any], Row]
 
 SHORTEN = "Take fewer steps, or estimate with .simulate or .passage_times."
 
+_SEVERAL = " For several targets, give a set."
 _MOVES = LISTED.per(3, "moves between states")
 _read_number = lru_cache(typed=True)(read_number)
 
@@ -29,7 +31,7 @@ def read_state(given: Any, name: str) -> Any:
     try:
         hash(given)
     except TypeError:
-        several = " For several targets, give a set." if name == "target" else ""
+        several = " In .distribution and .simulate, a random start is a dict." * (name == "start")
         raise TypeError(
             f"{name} is {given!r}, which cannot be a state. Give something hashable, such as "
             f"a number, a string or a tuple.{several}"
@@ -81,14 +83,28 @@ def read_target(target: Any, start: Any, read: Callable[[Any, str], Any]) -> Con
     if not isinstance(target, type(start)):
         if callable(target):
             return _Satisfying(target)
+        if isinstance(target, Iterator):
+            target = set(islice(target, LISTED.most + 1))
         if isinstance(target, Set | range):
-            LISTED.check(len(target), "This target", "Give a function, such as lambda x: x >= 2.")
+            _check_size(target, start)
             itself = {target} if isinstance(target, Hashable) else set()
             return {read(x, "a state in target") for x in target} | itself
-    state = read(target, "target")
+    try:
+        state = read(target, "target")
+    except (TypeError, ValueError) as error:
+        if is_row(target) or isinstance(target, tuple):
+            raise type(error)(f"{error}{_SEVERAL}") from None
+        raise
     if isinstance(state, tuple) and {type(x) for x in state} == {type(start)} != {tuple}:
         warn(f"The target {state!r} is read as one state. For several, give a set.", UserWarning)
     return {state}
+
+
+def _check_size(target: Set[Any] | range, start: Any) -> None:
+    # The len of a range can overflow.
+    size = (target.stop - target.start) // target.step if isinstance(target, range) else len(target)
+    x = "x[0]" if isinstance(start, tuple) else "x"
+    LISTED.check(size, "This target", f"Give a function, such as lambda x: {x} >= 2.")
 
 
 def explore(
@@ -124,6 +140,8 @@ def explore(
     numbers = Numbers.of(probabilities) if exact else Numbers(np.array(probabilities, float))
     shares, first = numbers[: len(ends) // 2], numbers[len(ends) // 2 :]
     first = first.followed_by(np.zeros(len(states) - len(first), int))
-    remedy = "Take fewer steps, or give the probabilities as floats." if exact else SHORTEN
+    remedy = (
+        "Take fewer steps, or use a chain whose probabilities are floats." if exact else SHORTEN
+    )
     x, y = np.array(ends[::2]), np.array(ends[1::2])
     return states, spread(x, y, shares, first, t, remedy, all_kept=bool(target))

@@ -2,7 +2,7 @@
 
 import reprlib
 from collections import Counter
-from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from copy import deepcopy
 from functools import cached_property, partialmethod
 from numbers import Real
@@ -17,6 +17,8 @@ class States:
     """Distinct hashable labels, in order."""
 
     def __init__(self, labels: Iterable[Any]) -> None:
+        if hasattr(labels, "to_pylist"):  # Arrow's own scalars equal no label.
+            labels = labels.to_pylist()
         if isinstance(labels, np.ndarray):
             labels = map(tuple, labels.tolist()) if labels.ndim == 2 else labels
         self.labels: tuple[Any, ...] = tuple(map(native, labels))
@@ -68,7 +70,12 @@ def read_targets(states: States, targets: tuple[Any, ...], avoid: Any = ()) -> t
     """Which states are targets, and which are to be avoided."""
     if not targets:
         raise TypeError("Give at least one target state.")
-    if len(targets) == 1 and isinstance(targets[0], list | set | range | np.ndarray):
+    if any(callable(x) and x not in states for x in (*targets, avoid)):
+        raise TypeError(
+            "Give states, not a function f. They are list(filter(f, chain.states)). "
+            "Unpack a list of targets: *targets."
+        )
+    if len(targets) == 1 and targets[0] not in states and _is_several(targets[0], states):
         raise TypeError("Give each target as an argument of its own, or unpack them: *targets.")
     goal, avoided = states.mask(targets), states.mask(one_or_more(avoid, states))
     if (goal & avoided).any():
@@ -77,9 +84,18 @@ def read_targets(states: States, targets: tuple[Any, ...], avoid: Any = ()) -> t
     return goal, avoided
 
 
+def _is_several(given: Any, states: States) -> bool:
+    if isinstance(given, tuple | frozenset):  # Either could be a mistyped label.
+        return bool(given) and all(x in states for x in given)
+    return isinstance(given, Iterable) and not isinstance(given, str)
+
+
 def read_path(path: Any) -> list[Any]:
     """The states on a path. One given as a list or an array, as a coloring may be, is a tuple."""
-    if not isinstance(path, Iterable):
+    if hasattr(path, "columns") or hasattr(path, "to_pylist"):  # A table, or an Arrow array.
+        path = np.asarray(path)
+        path = path[:, 0] if path.shape[1:] == (1,) else path
+    if isinstance(path, Set | Mapping) or not isinstance(path, Iterable):
         raise TypeError(
             f"The path has type {type(path).__name__}. Give the states visited, such as "
             "chain.simulate(...), or the .path of a Metropolis sample."

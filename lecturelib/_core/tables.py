@@ -17,9 +17,9 @@ from lecturelib._core.states import States, listed
 
 _USE_SPARSE = "Give a SciPy sparse matrix or a dict of dicts."
 _COUNT_STEPS = (
-    "To count the steps of a path, import Counter from collections and pairwise from itertools, "
-    "and use MarkovChain({x: Counter(b for a, b in pairwise(path) if a == x) for x in "
-    "dict.fromkeys(path)}, normalize=True)."
+    "To count the steps of a path P, import Counter from collections and pairwise from itertools, "
+    "and use MarkovChain({x: Counter(b for a, b in pairwise(P) if a == x) for x in "
+    "dict.fromkeys(P)}, normalize=True)."
 )
 
 
@@ -45,10 +45,14 @@ def read_chain(P: Any, labels: Any, normalize: bool) -> tuple[States, Matrix]:
 def _table(P: Any, states: States | None) -> tuple[States, Matrix]:
     if hasattr(P, "tocoo"):
         return _sparse(P, states)
+    if hasattr(type(P), "collect"):  # Even asking a query for its columns can be slow.
+        raise TypeError("P is a query, not a table. Give its result, P.collect().")
     if hasattr(P, "columns"):
         return _frame(P, states)
     if hasattr(P, "adj"):
         raise TypeError("P is a graph, not a matrix. For the walk on it, use random_walk(graph).")
+    if getattr(getattr(P, "index", None), "nlevels", 1) == 2:
+        raise TypeError("P lists pairs of states. For their table, pass P.unstack(fill_value=0).")
     if isinstance(P, Mapping):
         states = _matching(States(P), states)
         return states, _mappings([P[x] for x in states.labels], states)
@@ -220,5 +224,7 @@ def _fault_in_sums(P: Matrix, states: States, normalize: bool) -> str:
     if not normalize and is_one(columns, P.n, P.rounding).all():
         return f"{fault} The columns sum to 1, so transpose the matrix: P[x, y] is from x to y."
     if lengths[i] == 0:
-        return f"{fault} If the chain stays there, give it a loop: P[{x!r}, {x!r}] = 1."
+        return f"{fault} If the chain stays there, give it a loop: a 1 from {x!r} to {x!r}."
+    if abs(float(min(rows[i], 2)) - 1) > 0.05:  # Too much for rounding.
+        return f"{fault} Correct it, or to divide each row by its sum, pass normalize=True."
     return f'{fault} Write the entries as fractions ("1/3"), or pass normalize=True.'

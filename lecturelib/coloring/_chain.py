@@ -244,7 +244,9 @@ class ColoringChain:
         work = "A sample with a proved error"
         recoloring.require_colors(graph, self.q, least, "q > 2Δ", work, remedy)
         steps = self.mixing_bound(eps, proof="path")
-        recoloring.check_wait(graph, steps, "This sample", progress)
+        recoloring.check_wait(
+            graph, steps, "This sample", progress, "more colors" * (self.q < 2 * least)
+        )
         return self.run(steps, rng=rng, progress=progress)
 
     def colorings(self) -> list[Coloring]:

@@ -45,7 +45,8 @@ def estimate_count(
     edges = simple.number_of_edges() - graph.n + len(components)  # Those outside a forest.
     cyclic = (part for part in components if graph.degrees[list(part)].sum() >= 2 * len(part))
     plans = [_Plan(Graph(simple.subgraph(part)), q, edges, eps) for part in cyclic]
-    check_wait(graph, sum(plan.steps for plan in plans), "This estimate", progress)
+    change = max(plans, key=lambda plan: plan.steps).change if plans else ""
+    check_wait(graph, sum(plan.steps for plan in plans), "This estimate", progress, change)
 
     value = Fraction(q ** len(components) * (q - 1) ** (graph.n - len(components)))
     relative_variance = 0.0
@@ -73,6 +74,8 @@ class _Plan:
         self.mixing = mixing_bound(component, q, eps / (100 * edges * q), "path")
         own_edges = len(component.targets) // 2 - n + 1
         self.steps = own_edges * self.runs * (self.mixing + self.watching)
+        change = "a larger eps" if steps * edges > 100 * n * q else "fewer colors"
+        self.change = change if self.watching > self.mixing else ""  # What would save steps.
 
     def measure(self, rng: np.random.Generator) -> Iterator[Array]:
         """For each edge outside a spanning tree in turn, its chance as measured by each run."""

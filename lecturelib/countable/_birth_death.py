@@ -10,12 +10,11 @@ from enum import Enum, auto
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from lecturelib._core import walks
 from lecturelib._core.arguments import read_count
 from lecturelib._core.budgets import LISTED
 from lecturelib._core.display import table_tex, table_text
+from lecturelib._core.distributions import in_order, is_row
 from lecturelib._core.numbers import Number
 from lecturelib._core.rates import Rates, Stretch, Value, read_rates
 from lecturelib._core.rules import Row
@@ -223,8 +222,8 @@ class BirthDeathChain(CountableChain):
         return read_count(given, name)
 
     def _start(self, given: Any) -> Row:
-        in_order = isinstance(given, list) or (isinstance(given, np.ndarray) and given.ndim)
-        return super()._start(dict(enumerate(given)) if in_order else given)
+        unlabeled = is_row(given) and not hasattr(given, "items")
+        return super()._start(dict(enumerate(in_order(given, "start"))) if unlabeled else given)
 
     def _row(self, x: int) -> Row:
         return {x + k: p for k, p in self._rates.changes[min(x, self._rates.last)].items()}

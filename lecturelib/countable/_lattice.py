@@ -16,7 +16,7 @@ import numpy as np
 from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from lecturelib._core import walks
-from lecturelib._core.arguments import read_count, read_number
+from lecturelib._core.arguments import read_count, whole_numbers
 from lecturelib._core.budgets import DIGITS, LISTED, MEMORY, OBJECT
 from lecturelib._core.numbers import Array, Number, answer
 from lecturelib._core.rules import SHORTEN, Row
@@ -46,7 +46,7 @@ class LatticeWalk(CountableChain):
 
     def __init__(self, d: int) -> None:
         self._d = read_count(d, "d", least=1)
-        remedy = "In high dimensions the return chance is near 1/2d."
+        remedy = "In high dimensions the return chance is near 1/(2d)."
         LISTED.per(1000, "dimensions").check(self._d, "This walk", remedy)
 
     def __repr__(self) -> str:
@@ -74,13 +74,12 @@ class LatticeWalk(CountableChain):
 
     def _state(self, given: Any, name: str) -> Point:
         coordinates = given if isinstance(given, tuple | list) else np.atleast_1d(given)
-        point = [read_number(x, f"a coordinate of {name}") for x in coordinates]
-        if len(point) != self._d or any(x != int(x) for x in point):
+        if (point := whole_numbers(coordinates)) is None or len(point) != self._d:
             raise ValueError(
                 f"{name} is {given!r}. Give a tuple of {self._d} whole numbers, such as the "
                 f"origin, (0,) * {self._d}."
             )
-        return tuple(map(int, point))
+        return point
 
     def _row(self, x: Point) -> Row:
         neighbors = ((*x[:k], x[k] + step, *x[k + 1 :]) for k in range(self._d) for step in (-1, 1))

@@ -13,7 +13,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 
 from lecturelib._core.arguments import read_number
 from lecturelib._core.budgets import Limit
-from lecturelib._core.distributions import in_order
+from lecturelib._core.distributions import in_order, with_labels
 from lecturelib._core.states import read_path
 from lecturelib.plots._panel import WIDEST, axes, hue, ink, room
 from lecturelib.plots._text import PLAIN, SMALL, key, name, name_ticks, sizes
@@ -53,9 +53,7 @@ def distribution(*distributions: Any, labels: Sequence[str] = (), ax: Axes | Non
         raise ValueError(
             f"Give one label for each distribution: {len(distributions)}, not {len(labels)}."
         )
-    distributions = tuple(
-        law if hasattr(law, "keys") else in_order(law, "A distribution") for law in distributions
-    )
+    distributions = tuple(map(_dict_or_list, distributions))
     DISTRIBUTIONS.check(len(distributions), "This chart", "Share them among several panels.")
     BARS.check(max(map(len, distributions), default=0), "This chart", "Draw a curve with plt.plot.")
     order = next((list(law.keys()) for law in distributions if hasattr(law, "keys")), None)
@@ -114,9 +112,9 @@ def frequencies(path: Iterable[Hashable], target: Any = None, *, ax: Axes | None
         >>> ax.lines[0].get_ydata().round(2).tolist()
         [1.0, 0.5, 0.67, 0.75]
     """
-    if target is not None and not hasattr(target, "keys"):
+    if target is not None and (pairs := with_labels(target, "target")) is None:
         raise TypeError("target does not name its states. Give a dict from state to probability.")
-    law = {} if target is None else _probabilities(target, None)
+    law = {} if target is None else _probabilities(dict(pairs or ()), None)
     times, counts = _running_counts(path, law)
     states = list(counts[-1])
     shares = np.array([[count[x] for x in states] for count in counts]) / times[:, None]
@@ -155,6 +153,11 @@ def frequencies(path: Iterable[Hashable], target: Any = None, *, ax: Axes | None
             **PLAIN,
         )
     return ax
+
+
+def _dict_or_list(law: Any) -> Any:
+    pairs = with_labels(law, "A distribution")
+    return in_order(law, "A distribution") if pairs is None else dict(pairs)
 
 
 def _probabilities(law: Any, order: list[Hashable] | None) -> dict[Hashable, float]:

@@ -31,7 +31,10 @@ def given(pos: Positions, vertices: Sequence[Hashable]) -> Points:
     for v in vertices:
         if v not in pos:
             raise ValueError(f"pos has no place for {v!r}. Give each label an (x, y).")
-        point = np.asarray(pos[v], dtype=float)
+        try:
+            point = np.asarray(pos[v], dtype=float)
+        except (TypeError, ValueError):
+            point = np.empty(0)
         if point.shape != (2,) or not np.isfinite(point).all():
             raise ValueError(f"pos[{v!r}] is {pos[v]!r}. Give two finite numbers, (x, y).")
         if (other := taken.setdefault((point[0], point[1]), v)) is not v:

@@ -34,7 +34,8 @@ def axes(ax: Axes | None, width: float, height: float) -> Axes:
     if ax is None:
         return plt.subplots(figsize=(min(width, WIDEST) / 72, height / 72), layout="constrained")[1]
     if not isinstance(ax, Axes):
-        raise TypeError(f"ax is of type {type(ax).__name__}. Give one Axes, such as axes[0].")
+        one = "axes[0, 0]" if getattr(ax, "ndim", 1) == 2 else "axes[0]"
+        raise TypeError(f"ax is of type {type(ax).__name__}. Give one Axes, such as {one}.")
     return ax
 
 

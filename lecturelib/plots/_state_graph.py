@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from lecturelib._core.budgets import Limit
 from lecturelib.coloring import ColoringChain
 from lecturelib.plots._colorings import draw_edges, draw_vertices, simple_graph
+from lecturelib.plots._grids import STATES
 from lecturelib.plots._layout import Positions, distances, fit, given, layout, numbered, spacing
 from lecturelib.plots._panel import Points, corners, disks, ink, paper, room, sheet
 from lecturelib.plots._text import SMALL
@@ -46,7 +47,9 @@ def state_graph(
     simple, chain = simple_graph(graph, VERTICES), ColoringChain(graph, q)
     if not (count := chain.count()):
         raise ValueError(f"The graph has no proper coloring with q = {q}. Give it more colors.")
-    COLORINGS.check(count, "This picture", "Use plots.matrix on the chain's .markov_chain().")
+    remedy = "Use plots.matrix on the chain's .markov_chain()."
+    remedy = remedy if count <= STATES.most else "Give fewer colors or a smaller graph."
+    COLORINGS.check(count, "This picture", remedy)
     finite = chain.markov_chain()
     states: list[Any] = list(finite.states)
     moves = numbered(states, finite.to_networkx().edges)
