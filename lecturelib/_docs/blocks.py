@@ -44,13 +44,13 @@ def python_blocks(page: str) -> Iterator[Block]:
         code = "\n".join(line[len(fence["indent"]) :] for line in fence["code"].splitlines())
         options = {key: value for key, _, value in OPTION.findall(fence["header"])}
         block = Block(number, page.count("\n", 0, fence.start()) + 1, code, options)
-        _check(block, fence["header"])
+        _check_fence(block, fence["header"])
         yield block
     if unclosed := re.search(r"^[ >]*(```|~~~)[^`\n]*$", FENCE.sub("", page), re.MULTILINE):
         raise PageError(f"the fence {unclosed[0].strip()} is never closed.")
 
 
-def _check(block: Block, header: str) -> None:
+def _check_fence(block: Block, header: str) -> None:
     allowed = OPTIONS.get(block.options.get("exec", ""))
     if allowed is None:
         raise block.fault('does not say whether it runs. Write exec="on" or exec="off".')

@@ -12,7 +12,7 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from lecturelib._docs.exports import SECTIONS, page_url
 
-PRINTED = ("index.md", *SECTIONS, "reference/summary.md", "reference/notation.md")
+PRINTED_PAGES = ("index.md", *SECTIONS, "reference/summary.md", "reference/notation.md")
 
 
 class Chapter(NamedTuple):
@@ -26,10 +26,14 @@ class Chapter(NamedTuple):
 
 def chapters(config: MkDocsConfig, *, solutions: bool) -> list[Chapter]:
     """The printed pages in the order of the navigation, with solutions at the back or left out."""
-    pages = {page_url(page): part for part, page in _nav(config.nav) if page.startswith(PRINTED)}
+    pages = {
+        page_url(page): part
+        for part, page in _nav_pages(config.nav)
+        if page.startswith(PRINTED_PAGES)
+    }
     book = []
     for url, part in pages.items():
-        article = _parse((Path(config.site_dir) / url / "index.html").read_text("utf-8"))
+        article = _article((Path(config.site_dir) / url / "index.html").read_text("utf-8"))
         for on_screen in article.select(".headerlink, .take-away, .on-screen"):
             on_screen.decompose()
         _rename_ids(article, url)
@@ -49,33 +53,33 @@ def document(config: MkDocsConfig, book: list[Chapter], numbers: Mapping[str, in
     return str(template.render(config=config, styles=styles, book=book, numbers=numbers))
 
 
-def _nav(entry: Any, part: str = "") -> Iterator[tuple[str, str]]:
+def _nav_pages(entry: Any, part: str = "") -> Iterator[tuple[str, str]]:
     """Each page of the navigation, with the title of its outermost section."""
     if isinstance(entry, str):
         yield part, entry
     elif isinstance(entry, list):
         for inner in entry:
-            yield from _nav(inner, part)
+            yield from _nav_pages(inner, part)
     else:
         for title, inner in entry.items():
-            yield from _nav(inner, part or ("" if isinstance(inner, str) else title))
+            yield from _nav_pages(inner, part or ("" if isinstance(inner, str) else title))
 
 
-def _parse(html: str) -> Tag:
+def _article(html: str) -> Tag:
     return BeautifulSoup(html, "html.parser").select("article")[0]
 
 
-def _id(url: str, anchor: str) -> str:
+def _book_id(url: str, anchor: str) -> str:
     return f"{url.replace('/', '-')}-{anchor}"
 
 
 def _rename_ids(article: Tag, url: str) -> None:
     for element in article.select("[id]"):
-        element["id"] = _id(url, str(element["id"]))
+        element["id"] = _book_id(url, str(element["id"]))
     for element in article.select("svg *"):
         for name, value in element.attrs.items():
-            element[name] = re.sub(r"(?<=url\(#)|(?<=^#)(?=b\d+-)", _id(url, ""), str(value))
-    article["id"] = _id(url, "")
+            element[name] = re.sub(r"(?<=url\(#)|(?<=^#)(?=b\d+-)", _book_id(url, ""), str(value))
+    article["id"] = _book_id(url, "")
 
 
 def _relink(link: Tag, url: str, pages: Mapping[str, str], site_url: str | None) -> None:
@@ -83,7 +87,7 @@ def _relink(link: Tag, url: str, pages: Mapping[str, str], site_url: str | None)
     if not target.startswith("/"):
         return
     if target[1:] in pages:
-        link["href"] = "#" + _id(target[1:], anchor)
+        link["href"] = "#" + _book_id(target[1:], anchor)
     elif site_url:
         link["href"] = urljoin(site_url + url, str(link["href"]))
     else:
@@ -92,20 +96,20 @@ def _relink(link: Tag, url: str, pages: Mapping[str, str], site_url: str | None)
 
 def _take_solutions(book: list[Chapter]) -> Chapter:
     """Remove the folded boxes from the chapters, and collect them under their exercises' names."""
-    back = _parse('<article class="md-typeset"><h1 id="back">Hints and solutions</h1></article>')
-    new = BeautifulSoup("", "html.parser").new_tag
+    back = _article('<article class="md-typeset"><h1 id="back">Hints and solutions</h1></article>')
+    new_tag = BeautifulSoup("", "html.parser").new_tag
     for chapter in book:
         if folded := chapter.article.select("details.hint, details.solution"):
             title = chapter.headings[0]
-            back.append(new("h2", id=f"{title['id']}-solutions", string=title.text))
+            back.append(new_tag("h2", id=f"{title['id']}-solutions", string=title.text))
         for box in folded:
             exercise = box.find_previous("div", class_="exercise")
             assert exercise
             assert box.summary
             name = exercise.select(".admonition-title")[0].text.partition(" (")[0]
-            heading = new("p", attrs={"class": "admonition-title"})
+            heading = new_tag("p", attrs={"class": "admonition-title"})
             heading.append(
-                new("a", href=f"#{exercise['id']}", string=f"{box.summary.text} to {name}")
+                new_tag("a", href=f"#{exercise['id']}", string=f"{box.summary.text} to {name}")
             )
             box.summary.replace_with(heading)
             box.name, box["class"] = "div", "admonition answer"

@@ -3,17 +3,16 @@
 import functools
 import glob
 import hashlib
-import importlib
 import sys
 from collections.abc import Callable
 from importlib.metadata import distributions
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import diskcache
 
 PACKAGE = Path(__file__).parent.parent
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 
 def digest(*parts: object) -> str:
@@ -28,9 +27,6 @@ def source_digest(folder: Path = PACKAGE) -> str:
     return source.hexdigest()
 
 
-_source_in_memory = source_digest()
-
-
 @functools.cache
 def _process_digest() -> str:
     """What a running process cannot reload: Python, the libraries and the build's own code."""
@@ -39,25 +35,26 @@ def _process_digest() -> str:
 
 
 @functools.cache
-def _store(folder: Path) -> diskcache.Cache:
-    # Each write is one SQLite transaction, so an interrupted build leaves the store whole.
+def _database(folder: Path) -> diskcache.Cache:
+    # Each write is one SQLite transaction, so an interrupted build does no harm.
     return diskcache.Cache(folder, size_limit=200_000_000)
 
 
-def cached(folder: Path, key: object, compute: Callable[[], Result]) -> Result:
-    """The stored result, or else that of `compute`, which is stored unless it raises."""
-    name = digest(_process_digest(), key)
-    if (result := _store(folder).get(name)) is None:
-        result = _store(folder)[name] = compute()
-    return cast(Result, result)
+def is_cached(folder: Path, key: object) -> bool:
+    return digest(_process_digest(), key) in _database(folder)
 
 
-def load_current_package() -> None:
-    """After an edit under `mkdocs serve`, make the next import read the package anew."""
-    global _source_in_memory
-    if (source := source_digest()) != _source_in_memory:
-        _source_in_memory = source
-        importlib.invalidate_caches()
-        for module in list(sys.modules):
-            if module.split(".")[0] == "lecturelib" and not module.startswith("lecturelib._docs"):
-                del sys.modules[module]
+def fetch(folder: Path, key: object) -> Any:
+    """What is stored under the key, or None."""
+    return _database(folder).get(digest(_process_digest(), key))
+
+
+def store(folder: Path, key: object, value: object) -> None:
+    _database(folder)[digest(_process_digest(), key)] = value
+
+
+def cached(folder: Path, key: object, compute: Callable[[], Value]) -> Value:
+    """The stored value, or else that of `compute`, which is stored unless it raises."""
+    if (value := fetch(folder, key)) is None:
+        store(folder, key, value := compute())
+    return cast(Value, value)

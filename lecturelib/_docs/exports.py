@@ -3,14 +3,14 @@
 import posixpath
 import re
 import textwrap
-from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from collections.abc import Callable, Iterator
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from markdown.extensions.toc import slugify
 
 from lecturelib._docs.blocks import FENCE, PYTHON, Block, python_blocks
-from lecturelib._docs.running import outputs
+from lecturelib._docs.transcript import Output
 
 SECTIONS = ("lecture/", "further/", "applications/")
 BOX = re.compile(
@@ -23,7 +23,7 @@ LINK = re.compile(r"\[([^\[\]]*)\]\(([\w./-]*\.md)(#[\w.-]+)?\)")
 FOLDED = ("hint", "solution")
 
 
-class Source(NamedTuple):
+class Lesson(NamedTuple):
     """A page, and what its exports need to know of the site. `site_url` may be empty."""
 
     path: str
@@ -59,32 +59,32 @@ def file_name(path: str, suffix: str) -> str:
     return f"markov-{PurePosixPath(path).stem}{suffix}"
 
 
-def notebook(source: Source, cache: Path) -> str:
+def notebook(lesson: Lesson, outputs: Callable[[Block], list[Output]]) -> str:
     """The page's prose and code as cells, after one that installs the package."""
     import nbformat
     from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-    cells = [new_code_cell(f"# {source.install_note}\n%pip install -q {source.wheel_location}")]
-    for content, box in _pieces(source.markdown):
+    cells = [new_code_cell(f"# {lesson.install_note}\n%pip install -q {lesson.wheel_location}")]
+    for content, box in _pieces(lesson.markdown):
         if isinstance(content, Block):
             folded = {"jupyter": {"source_hidden": True, "outputs_hidden": True}, "tags": [box]}
-            code = _with_display(content, cache)
+            code = _with_display(content, outputs(content))
             cells.append(new_code_cell(code, metadata=folded if box in FOLDED else {}))
         else:
-            cells.append(new_markdown_cell(_jupyter_markdown(content, box, source)))
+            cells.append(new_markdown_cell(_jupyter_markdown(content, box, lesson)))
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"  # Random by default, and two builds must agree.
     kernel: dict[str, Any] = {"name": "python3", "display_name": "Python 3", "language": "python"}
     return str(nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": kernel}))) + "\n"
 
 
-def script(source: Source) -> str:
+def script(lesson: Lesson) -> str:
     """The page's blocks in order, each under the heading or exercise that it belongs to."""
-    title = next(HEADING.finditer(source.markdown))[2]
-    install = f"Install the package with\n#     pip install {source.wheel_location}"
-    parts = [f"# {title}\n#\n# {install}\n{_comment(source.install_note)}"]
+    title = next(HEADING.finditer(lesson.markdown))[2]
+    install = f"Install the package with\n#     pip install {lesson.wheel_location}"
+    parts = [f"# {title}\n#\n# {install}\n{_comment(lesson.install_note)}"]
     place = exercise = title
-    for content, box in _pieces(source.markdown):
+    for content, box in _pieces(lesson.markdown):
         if isinstance(content, Block):
             label = f"{box.title()} to {exercise}" if box in FOLDED else place
             parts.append(f"# %% {label}\n{content.code}")
@@ -105,10 +105,10 @@ def _pieces(markdown: str) -> Iterator[Piece]:
     blocks = python_blocks(markdown)
     end = 0
     for box in BOX.finditer(markdown):
-        yield from _split(markdown[end : box.start()], "", blocks)
-        yield from _split(_box_text(box), box["kind"], blocks)
+        yield from _prose_and_blocks(markdown[end : box.start()], "", blocks)
+        yield from _prose_and_blocks(_box_text(box), box["kind"], blocks)
         end = box.end()
-    yield from _split(markdown[end:], "", blocks)
+    yield from _prose_and_blocks(markdown[end:], "", blocks)
 
 
 def _box_text(box: re.Match[str]) -> str:
@@ -123,7 +123,7 @@ def _box_text(box: re.Match[str]) -> str:
     return f"{anchor}**{title}**\n\n{body}" + ("\n\n∎" if kind == "proof" else "")
 
 
-def _split(text: str, box: str, blocks: Iterator[Block]) -> Iterator[Piece]:
+def _prose_and_blocks(text: str, box: str, blocks: Iterator[Block]) -> Iterator[Piece]:
     prose, end = "", 0
     for fence in FENCE.finditer(text):
         prose += text[end : fence.start()]
@@ -141,17 +141,17 @@ def _split(text: str, box: str, blocks: Iterator[Block]) -> Iterator[Piece]:
         yield Piece(prose, box)
 
 
-def _with_display(block: Block, cache: Path) -> str:
+def _with_display(block: Block, outputs: list[Output]) -> str:
     """Jupyter typesets what is displayed, where the site typesets what is printed."""
     lines = block.code.split("\n")
-    for line in {output.line for output in outputs(block, cache) if output.kind == "math"}:
+    for line in {output.line for output in outputs if output.kind == "math"}:
         lines[line - 1] = re.sub(r"\bprint\(", "display(", lines[line - 1])
     return "\n".join(lines)
 
 
-def _jupyter_markdown(text: str, box: str, source: Source) -> str:
+def _jupyter_markdown(text: str, box: str, lesson: Lesson) -> str:
     text = HEADING.sub(lambda h: f"{_anchor(h[3] or slugify(h[2], '-'))}\n\n{h[1]} {h[2]}", text)
-    text = LINK.sub(lambda link: _link(link[1], link[2], link[3] or "", source), text)
+    text = LINK.sub(lambda link: _link(link[1], link[2], link[3] or "", lesson), text)
     if box in FOLDED:
         return f"<details><summary>{box.title()}</summary>\n\n{text}\n\n</details>"
     return text
@@ -161,11 +161,11 @@ def _anchor(name: str) -> str:
     return f'<a id="{name}"></a>'
 
 
-def _link(text: str, target: str, anchor: str, source: Source) -> str:
+def _link(text: str, target: str, anchor: str, lesson: Lesson) -> str:
     """To the site if it has an address, and otherwise to a notebook in the same folder."""
-    page = posixpath.normpath(posixpath.join(posixpath.dirname(source.path), target))
-    if source.site_url:
-        return f"[{text}]({source.site_url}{page_url(page)}{anchor})"
+    page = posixpath.normpath(posixpath.join(posixpath.dirname(lesson.path), target))
+    if lesson.site_url:
+        return f"[{text}]({lesson.site_url}{page_url(page)}{anchor})"
     if page.startswith(SECTIONS):
         return f"[{text}]({file_name(page, '.ipynb')}{anchor})"
     return text

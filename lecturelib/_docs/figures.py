@@ -16,16 +16,16 @@ from matplotlib.figure import Figure
 
 from lecturelib._docs.fonts import FONTS
 from lecturelib._docs.palette import COLORS
-from lecturelib._docs.running import Output, Transcript
+from lecturelib._docs.transcript import Output, Transcript
 
 INK, PAPER, *HUES = (light for light, _ in COLORS.values())
-THEMED = {light: f"var(--{name})" for name, (light, _) in COLORS.items()} | {
+CSS_COLORS = {light: f"var(--{name})" for name, (light, _) in COLORS.items()} | {
     INK: "currentColor",
     "#000000": "currentColor",
     "#ffffff": "var(--paper)",
 }
-INKED = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
-STYLE: dict[Any, Any] = dict.fromkeys((*INKED, "grid.color"), INK) | {
+DRAWN_IN_INK = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
+STYLE: dict[Any, Any] = dict.fromkeys((*DRAWN_IN_INK, "grid.color"), INK) | {
     "axes.facecolor": PAPER,
     "axes.prop_cycle": cycler(color=HUES),
     "axes.spines.right": False,
@@ -53,7 +53,7 @@ class FigureManager(FigureManagerBase):
     def pyplot_show(cls, *, block: bool | None = None) -> None:
         assert isinstance(sys.stdout, Transcript)
         for number in plt.get_fignums():
-            sys.stdout.outputs.append(Output("figure", _inline_svg(plt.figure(number))))
+            sys.stdout.show(Output("figure", _inline_svg(plt.figure(number))))
         plt.close("all")
 
 
@@ -82,5 +82,5 @@ def _inline_svg(figure: Figure) -> str:
     svg = re.sub(r'<g id="[^"]*"', "<g", svg)
     # A hatch's background is an attribute, where a CSS variable has no effect.
     svg = re.sub(r' fill="(#[0-9a-f]{6})"', r' style="fill: \1"', svg)
-    svg = re.sub(r"(?<=: )#[0-9a-f]{6}\b", lambda color: THEMED.get(color[0], color[0]), svg)
+    svg = re.sub(r"(?<=: )#[0-9a-f]{6}\b", lambda color: CSS_COLORS.get(color[0], color[0]), svg)
     return re.sub(r"\s+", " ", svg).replace("> <", "><").strip()

@@ -28,17 +28,17 @@ class Font(NamedTuple):
         return Path(str(distribution(self.package).locate_file(self.path)))
 
 
-def _source(family: str, face: str) -> Font:
+def _source_pro(family: str, face: str) -> Font:
     path = f"font_source_{family}_pro/files/Source{family.title()}Pro-{face}.ttf"
     return Font(f"font-source-{family}-pro", path, TEXT)
 
 
 FONTS = {
-    "serif": _source("serif", "Regular"),
-    "serif-italic": _source("serif", "It"),
-    "serif-bold": _source("serif", "Semibold"),
-    "sans": _source("sans", "Regular"),
-    "sans-bold": _source("sans", "Semibold"),
+    "serif": _source_pro("serif", "Regular"),
+    "serif-italic": _source_pro("serif", "It"),
+    "serif-bold": _source_pro("serif", "Semibold"),
+    "sans": _source_pro("sans", "Regular"),
+    "sans-bold": _source_pro("sans", "Semibold"),
     "math": Font("ziamath", "ziamath/fonts/STIXTwoMath-Regular.ttf", MATH),
 }
 

@@ -1,21 +1,27 @@
 """MkDocs hooks, chiefly for the files that the site serves and the checkout does not hold."""
 
+import contextlib
 import posixpath
 import re
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
+from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
 from lecturelib._docs import exports, palette
-from lecturelib._docs.blocks import PageError
+from lecturelib._docs.blocks import PageError, python_blocks
 from lecturelib._docs.cache import cached
+from lecturelib._docs.extension import CourseExtension
 from lecturelib._docs.fonts import FONTS, notices, web_font
+from lecturelib._docs.scheduler import Scheduler, scheduler_for
 from lecturelib._docs.wheel import build_wheel
 
 PDFS = {
@@ -29,25 +35,36 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     def add(path: str, content: str | bytes) -> None:
         files.append(File.generated(config, path, content=content))
 
-    cache = Path(config.mdx_configs["lecturelib._docs.extension"]["cache"])
+    # First, so that the blocks of all pages run while the build does its other work.
+    scheduler = _scheduler(config)
+    for page in files.documentation_pages():
+        with _naming(page):
+            scheduler.start(python_blocks(page.content_string))
     add("assets/css/palette.css", palette.stylesheet())
     add("assets/fonts/licenses.txt", notices())
     for name, font in FONTS.items():
-        add(f"assets/fonts/{name}.woff2", cached(cache, font, partial(web_font, font)))
+        woff2 = cached(scheduler.settings.cache, font, partial(web_font, font))
+        add(f"assets/fonts/{name}.woff2", woff2)
     wheel = build_wheel(Path(config.config_file_path).parent)
     add(f"downloads/{wheel.name}", wheel.content)
     config.extra["wheel"] = wheel.name
-    for page in files.documentation_pages():
-        if page.src_uri.startswith(exports.SECTIONS):
-            source = exports.Source(
-                page.src_uri, page.content_string, config.site_url or "", wheel.name
-            )
-            try:
-                notebook = cached(cache, source, partial(exports.notebook, source, cache))
-            except PageError as error:
-                raise PluginError(f"Error reading page '{page.src_uri}': {error}") from None
-            add(_download(page, ".ipynb"), notebook)
-            add(_download(page, ".py"), exports.script(source))
+    for page, lesson in _lessons(files, config):
+        add(_download(page, ".py"), exports.script(lesson))
+        add(_download(page, ".ipynb"), "")  # Written by on_env, when its blocks have run.
+
+
+def on_env(env: Environment, /, config: MkDocsConfig, files: Files) -> None:
+    scheduler = _scheduler(config)
+    for page, lesson in _lessons(files, config):
+        write = partial(exports.notebook, lesson, scheduler.outputs)
+        with _naming(page):
+            notebook = cached(scheduler.settings.cache, lesson, write)
+        files.src_uris[_download(page, ".ipynb")].content_string = notebook
+
+
+def on_serve(server: LiveReloadServer, /, config: MkDocsConfig, **_: Any) -> None:
+    """After a start from the cache, the first edit need not wait for the libraries to load."""
+    _scheduler(config).warm_up()
 
 
 def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Files) -> str:
@@ -73,12 +90,15 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
 @event_priority(50)
 def _before_search(context: dict[str, Any], /, page: Page, **_: Any) -> None:
     """Search would spend a third of a cached build on parsing tags that it then skips."""
-    context["whole_page"], page.content = page.content, UNSEARCHED.sub("", page.content or "")
+    context["content_with_tags"], page.content = (
+        page.content,
+        UNSEARCHED.sub("", page.content or ""),
+    )
 
 
 @event_priority(-50)
 def _after_search(context: dict[str, Any], /, page: Page, **_: Any) -> None:
-    page.content = context.pop("whole_page")
+    page.content = context.pop("content_with_tags")
 
 
 on_page_context = CombinedEvent(_before_search, _after_search)
@@ -86,3 +106,26 @@ on_page_context = CombinedEvent(_before_search, _after_search)
 
 def _download(page: File, suffix: str) -> str:
     return f"downloads/{exports.file_name(page.src_uri, suffix)}"
+
+
+def _scheduler(config: MkDocsConfig) -> Scheduler:
+    options = config.mdx_configs["lecturelib._docs.extension"]
+    return scheduler_for(CourseExtension(**options).settings)
+
+
+def _lessons(files: Files, config: MkDocsConfig) -> list[tuple[File, exports.Lesson]]:
+    site_url, wheel = config.site_url or "", config.extra["wheel"]
+    return [
+        (page, exports.Lesson(page.src_uri, page.content_string, site_url, wheel))
+        for page in files.documentation_pages()
+        if page.src_uri.startswith(exports.SECTIONS)
+    ]
+
+
+@contextlib.contextmanager
+def _naming(page: File) -> Iterator[None]:
+    """MkDocs names the page only for a fault that arises while it reads that page."""
+    try:
+        yield
+    except PageError as error:
+        raise PluginError(f"Error reading page '{page.src_uri}': {error}") from None

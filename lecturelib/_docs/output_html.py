@@ -4,16 +4,28 @@ import html
 import re
 
 from lecturelib._docs.blocks import Block, PageError
-from lecturelib._docs.running import Output
+from lecturelib._docs.transcript import Output
 from lecturelib._docs.typesetting import mathml
 
 
-def result_html(block: Block, outputs: list[Output]) -> str:
-    parts = "".join(_html(block, output) for output in outputs)
+def output_html(block: Block, outputs: list[Output]) -> str:
+    """A PageError if the outputs do not match the block's `alt`, or hold bad TeX."""
+    _check_description(block, sum(output.kind == "figure" for output in outputs))
+    parts = "".join(_element(block, output) for output in outputs)
     return parts and f'<div class="output">{parts}</div>'
 
 
-def _html(block: Block, output: Output) -> str:
+def _check_description(block: Block, figures: int) -> None:
+    described = bool(block.options.get("alt", "").strip())
+    if figures > 1:
+        raise block.fault("shows several figures under one description. Split it.")
+    if figures and not described:
+        raise block.fault('shows a figure with no description. Add alt="what it shows".')
+    if described and not figures:
+        raise block.fault("has a description, but shows no figure.")
+
+
+def _element(block: Block, output: Output) -> str:
     kind, content, _ = output
     if kind == "figure":
         return _figure(block, content)

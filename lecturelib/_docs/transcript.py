@@ -1,0 +1,38 @@
+"""What a block shows, piece by piece."""
+
+import io
+import sys
+import textwrap
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
+
+
+class Output(NamedTuple):
+    """Printed text, the TeX of an object printed on `line`, or the SVG of a figure."""
+
+    kind: Literal["text", "math", "figure"]
+    content: str
+    line: int = 0
+
+
+class Transcript(io.TextIOBase):
+    """Standard output that also takes formulas and figures, and hands each to `show` at once."""
+
+    def __init__(self, show: Callable[[Output], None]) -> None:
+        self.show = show
+
+    def write(self, text: str) -> int:
+        self.show(Output("text", text))
+        return len(text)
+
+    def print(self, *values: Any, **options: Any) -> None:
+        """Like `print`, but an object printed alone is typeset if it knows how."""
+        alone = len(values) == 1 and not options and not isinstance(values[0], type)
+        typeset = getattr(values[0], "_repr_latex_", None) if alone and sys.stdout is self else None
+        if typeset and (tex := typeset()):
+            self.show(Output("math", tex.strip("$"), sys._getframe(1).f_lineno))
+        else:
+            print(*values, **options)
+
+    def warn(self, message: Warning | str, category: type[Warning], *where: Any) -> None:
+        self.write(textwrap.fill(f"{category.__name__}: {message}", 76) + "\n")

@@ -1,0 +1,95 @@
+"""A process that runs one block and ends. It talks to the build through files in a folder."""
+
+import faulthandler
+import io
+import os
+import pickle
+import re
+import signal
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from lecturelib._docs.capture import FILE_NAME, BlockError, run_block
+from lecturelib._docs.transcript import Output
+
+# A loop that prints would fill the memory long before its time is up.
+MAX_CHARACTERS = 20_000_000
+
+
+def run_in_worker(code: str, seconds: float, launch: Callable[[Path], int]) -> list[Output]:
+    """The build's side. `launch` runs `work` in a new process, and returns its exit status."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        folder = Path(name)
+        (folder / "request").write_bytes(pickle.dumps((code, seconds)))
+        (folder / "stack").touch()
+        (folder / "empty").mkdir()
+        status = launch(folder)
+        if not (folder / "reply").exists():
+            raise _unfinished((folder / "stack").read_text("ascii"), seconds, status)
+        reply: list[Output] | BlockError = pickle.loads((folder / "reply").read_bytes())
+    if isinstance(reply, BlockError):
+        raise reply
+    return reply
+
+
+def _unfinished(stack: str, seconds: float, status: int) -> BlockError:
+    line = re.search(rf'"{FILE_NAME}", line (\d+)', stack)
+    place = f" It had reached its line {line[1]}." if line else ""
+    if stack.startswith("Timeout"):
+        return BlockError(f"runs for more than {seconds:g} seconds.{place}")
+    return BlockError(f"crashes or exits, with status {status}.{place}")
+
+
+def work(folder: Path) -> NoReturn:
+    """The worker's side."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    code, seconds = pickle.loads((folder / "request").read_bytes())
+    os.chdir(folder / "empty")
+    # Opened first, because the block may patch whatever it likes.
+    with (folder / "stack").open("w") as stack, (folder / "draft").open("wb") as draft:
+        faulthandler.enable(stack)
+        # This timer needs neither the GIL nor the build: it ends compiled loops and orphans too.
+        faulthandler.dump_traceback_later(seconds, exit=True, file=stack)
+        pickle.dump(_reply(code), draft)
+    (folder / "draft").rename(folder / "reply")
+    sys.stderr.flush()
+    os._exit(0)  # Without waiting for the block's threads, or tearing down the libraries.
+
+
+def _reply(code: str) -> list[Output] | BlockError:
+    recording = _Recording()
+    try:
+        run_block(code, recording.add)
+    except BlockError as error:
+        return error
+    recording.end_text()
+    return recording.outputs
+
+
+class _Recording:
+    """A block's outputs, with each stretch of text joined into one."""
+
+    def __init__(self) -> None:
+        self.outputs: list[Output] = []
+        self.text = io.StringIO()
+
+    def add(self, output: Output) -> None:
+        if output.kind != "text":
+            self.end_text()
+            self.outputs.append(output)
+        elif self.text.tell() + len(output.content) > MAX_CHARACTERS:
+            raise OSError(f"a block may print {MAX_CHARACTERS:,} characters at a stretch")
+        else:
+            self.text.write(output.content)
+
+    def end_text(self) -> None:
+        if (text := self.text.getvalue()).strip():
+            self.outputs.append(Output("text", text))
+        self.text = io.StringIO()
+
+
+if __name__ == "__main__":
+    work(Path(sys.argv[1]))
