@@ -8,6 +8,7 @@ import contextlib
 import gc
 import importlib
 import os
+import pkgutil
 import signal
 import sys
 import traceback
@@ -15,16 +16,17 @@ from collections.abc import Callable
 from functools import partial
 from multiprocessing.connection import Connection
 
+import lecturelib
 from lecturelib._docs.capture import run_block
 from lecturelib._docs.worker import work
 
 # The same whatever the blocks import, or one block could change what another finds loaded.
-PRELOADED = (
-    "lecturelib.plots",
+LIBRARIES = (
     "matplotlib.pyplot",
     "networkx",
     "numba",
     "scipy.linalg",
+    "scipy.ndimage",
     "scipy.sparse.csgraph",
     "scipy.sparse.linalg",
     "scipy.special",
@@ -44,8 +46,13 @@ numba.njit(lambda: 0)()
 
 def serve(build: Connection, *lanes: Connection) -> None:
     gc.disable()
-    for module in PRELOADED:
-        importlib.import_module(module)
+    for library in LIBRARIES:
+        importlib.import_module(library)
+    for module in pkgutil.walk_packages(lecturelib.__path__, "lecturelib.", lambda name: None):
+        if not module.name.startswith(f"{__package__}."):
+            # A broken module is reported by the block that imports it, if any does.
+            with contextlib.suppress(Exception):
+                importlib.import_module(module.name)
     run_block(WARM_UP, lambda output: None)
     gc.freeze()  # A collection in a fork would otherwise visit, and so copy, all that is loaded.
     gc.enable()

@@ -1,14 +1,11 @@
 """MkDocs hooks, chiefly for the files that the site serves and the checkout does not hold."""
 
-import contextlib
 import posixpath
 import re
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
@@ -35,11 +32,17 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     def add(path: str, content: str | bytes) -> None:
         files.append(File.generated(config, path, content=content))
 
-    # First, so that the blocks of all pages run while the build does its other work.
     scheduler = _scheduler(config)
     for page in files.documentation_pages():
-        with _naming(page):
-            scheduler.start(python_blocks(page.content_string))
+        try:
+            blocks = [block for block in python_blocks(page.content_string) if block.runs]
+        except PageError as error:
+            raise PluginError(f"Error reading page '{page.src_uri}': {error}") from None
+        # Blocks start now and their page goes last, so that other work fills the wait.
+        if blocks:
+            scheduler.start(blocks)
+            files.remove(page)
+            files.append(page)
     add("assets/css/palette.css", palette.stylesheet())
     add("assets/fonts/licenses.txt", notices())
     for name, font in FONTS.items():
@@ -48,18 +51,18 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     wheel = build_wheel(Path(config.config_file_path).parent)
     add(f"downloads/{wheel.name}", wheel.content)
     config.extra["wheel"] = wheel.name
-    for page, lesson in _lessons(files, config):
-        add(_download(page, ".py"), exports.script(lesson))
-        add(_download(page, ".ipynb"), "")  # Written by on_env, when its blocks have run.
+    for page in files.documentation_pages():
+        if page.src_uri.startswith(exports.SECTIONS):
+            add(_download(page, ".py"), exports.script(_lesson(page, config)))
 
 
-def on_env(env: Environment, /, config: MkDocsConfig, files: Files) -> None:
-    scheduler = _scheduler(config)
-    for page, lesson in _lessons(files, config):
+def on_page_content(html: str, /, page: Page, config: MkDocsConfig, files: Files) -> None:
+    """A notebook depends on what the blocks show, which is known only now."""
+    if page.file.src_uri.startswith(exports.SECTIONS):
+        scheduler, lesson = _scheduler(config), _lesson(page.file, config)
         write = partial(exports.notebook, lesson, scheduler.outputs)
-        with _naming(page):
-            notebook = cached(scheduler.settings.cache, lesson, write)
-        files.src_uris[_download(page, ".ipynb")].content_string = notebook
+        notebook = cached(scheduler.settings.cache, lesson, write)
+        files.append(File.generated(config, _download(page.file, ".ipynb"), content=notebook))
 
 
 def on_serve(server: LiveReloadServer, /, config: MkDocsConfig, **_: Any) -> None:
@@ -113,19 +116,6 @@ def _scheduler(config: MkDocsConfig) -> Scheduler:
     return scheduler_for(CourseExtension(**options).settings)
 
 
-def _lessons(files: Files, config: MkDocsConfig) -> list[tuple[File, exports.Lesson]]:
-    site_url, wheel = config.site_url or "", config.extra["wheel"]
-    return [
-        (page, exports.Lesson(page.src_uri, page.content_string, site_url, wheel))
-        for page in files.documentation_pages()
-        if page.src_uri.startswith(exports.SECTIONS)
-    ]
-
-
-@contextlib.contextmanager
-def _naming(page: File) -> Iterator[None]:
-    """MkDocs names the page only for a fault that arises while it reads that page."""
-    try:
-        yield
-    except PageError as error:
-        raise PluginError(f"Error reading page '{page.src_uri}': {error}") from None
+def _lesson(page: File, config: MkDocsConfig) -> exports.Lesson:
+    site_url = config.site_url or ""
+    return exports.Lesson(page.src_uri, page.content_string, site_url, config.extra["wheel"])

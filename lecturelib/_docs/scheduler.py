@@ -42,10 +42,10 @@ class Scheduler:
         self._pool: _Pool | None = None
 
     def start(self, blocks: Iterable[Block]) -> None:
-        """Queue those of the blocks that run, and are neither queued nor in the cache."""
+        """Queue those of the blocks that are neither queued nor in the cache."""
         for block in blocks:
             key = self._key(block)
-            if block.runs and key not in self._jobs and not is_cached(self.settings.cache, key):
+            if key not in self._jobs and not is_cached(self.settings.cache, key):
                 self._jobs[key] = self._submit(block)
 
     def outputs(self, block: Block) -> list[Output]:

@@ -4,10 +4,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect
 
 from lecturelib._docs import chromium
 from tests.site.course import ROOT, build, small_project, static_host
+
+# Each of pytest's processes serves the one build, and puts its own address in place of this.
+STAND_IN = "http://host.invalid/"
 
 
 class Site(NamedTuple):
@@ -16,21 +20,37 @@ class Site(NamedTuple):
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """The course, built strictly and served under a sub-path. COURSE_SITE names a ready build."""
+def built_course(tmp_path_factory, worker_id):
+    """The course, built strictly, once for all of pytest's processes. COURSE_SITE names one."""
+    if ready := os.environ.get("COURSE_SITE"):
+        return Path(ready)
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+    with FileLock(shared / "course.lock"):
+        if not (shared / "course").exists():
+            addresses = {"SITE_URL": f"{STAND_IN}course/", "REPO_URL": f"{STAND_IN}repo"}
+            build(ROOT, "--strict", "-d", shared / "unfinished", **addresses)
+            (shared / "unfinished").rename(shared / "course")
+    return shared / "course"
+
+
+@pytest.fixture(scope="session")
+def site(built_course, tmp_path_factory):
+    """The built course, served under a sub-path."""
     root = tmp_path_factory.mktemp("host")
     with static_host(root) as address:
         site = Site(root / "course", f"{address}course/")
-        if ready := os.environ.get("COURSE_SITE"):
-            shutil.copytree(ready, site.folder)
-        else:
-            build(ROOT, "--strict", "-d", site.folder, SITE_URL=site.url, REPO_URL=f"{address}repo")
+        shutil.copytree(built_course, site.folder)
+        for path in site.folder.rglob("*"):
+            if path.suffix in (".html", ".ipynb", ".json", ".py", ".xml"):
+                path.write_bytes(path.read_bytes().replace(STAND_IN.encode(), address.encode()))
         yield site
 
 
 @pytest.fixture
 def project(tmp_path):
-    return small_project(tmp_path / "project")
+    """For a block or two, a new interpreter is quicker than loading the fork server."""
+    return small_project(tmp_path / "project", fork=False)
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import pytest
 import yaml
 from bs4 import BeautifulSoup
 
@@ -19,6 +21,11 @@ ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
 PAGES = sorted(path.relative_to(DOCS).as_posix() for path in DOCS.rglob("*.md"))
 LESSONS = [page for page in PAGES if page.startswith(SECTIONS)]
+PATIENCE = 120  # Seconds before a test gives up. This is no measure of speed.
+# `python -m` puts the folder first on the path, so a copy builds with its own package.
+MKDOCS = (sys.executable, "-m", "mkdocs")
+# What a block should not show a reader: a bare NumPy scalar, or a warning that the page ignores.
+UNTIDY = re.compile(r"np\.(float|int|str_)|Warning: (?!Perfect sampling)")
 
 
 def markdown(page):
@@ -36,7 +43,9 @@ def contents(folder):
 
 def environment(**variables):
     fixed = {"SOURCE_DATE_EPOCH": "1700000000", "MPLBACKEND": "agg", "PYTHONUTF8": "1"}
-    return os.environ | {"SITE_URL": "", "REPO_URL": ""} | fixed | variables
+    # Without bytecode, each of some hundred interpreters would compile its libraries anew.
+    cleared = dict.fromkeys(("SITE_URL", "REPO_URL", "PYTHONDONTWRITEBYTECODE"), "")
+    return os.environ | cleared | fixed | variables
 
 
 def run(*command, cwd, check=True, **variables):
@@ -54,8 +63,33 @@ def run(*command, cwd, check=True, **variables):
 
 
 def build(project, *options, **settings):
-    """`python -m` puts the folder first on the path, so a copy builds with its own package."""
-    return run(sys.executable, "-m", "mkdocs", "build", *options, cwd=project, **settings)
+    return run(*MKDOCS, "build", *options, cwd=project, **settings)
+
+
+@contextlib.contextmanager
+def one_core():
+    """Whatever is started meanwhile finds a machine with a single core."""
+    if not hasattr(os, "sched_setaffinity"):
+        pytest.skip("This system cannot hold a process to one core.")
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def fence(code, header='python exec="on"'):
+    return f"```{header}\n{code}\n```\n"
+
+
+def write_blocks(project, *codes, page="index.md"):
+    """The first block's fence is on line 3."""
+    (project / "docs" / page).write_text("# Trial\n\n" + "\n".join(map(fence, codes)))
+
+
+def printed(project, page="index.md"):
+    return [text.text for text in html(project / "site", page).select(".printed")]
 
 
 def copy_project(folder):
@@ -67,7 +101,20 @@ def copy_project(folder):
     return folder
 
 
-def small_project(folder):
+def configure(project, **options):
+    """Set options of the Markdown extension."""
+    path = project / "mkdocs.yml"
+    text = re.sub(rf"^ +({'|'.join(options)}): .*\n", "", path.read_text(), flags=re.M)
+    lines = "".join(rf"\1{name}: {value}\n" for name, value in options.items())
+    path.write_text(re.sub(r"^( +)cache: .*\n", rf"\g<0>{lines}", text, flags=re.M))
+
+
+def add_hooks(project):
+    with (project / "mkdocs.yml").open("a") as config:
+        config.write("hooks: [lecturelib/_docs/hooks.py]\n")
+
+
+def small_project(folder, *, fork):
     """A copy with the real settings and no pages, whose builds skip the fonts and downloads."""
     copy_project(folder)
     for page in folder.glob("docs/**/*.md"):
@@ -75,6 +122,7 @@ def small_project(folder):
     config = yaml.compose((folder / "mkdocs.yml").read_text())
     config.value = [entry for entry in config.value if entry[0].value not in ("nav", "hooks")]
     (folder / "mkdocs.yml").write_text(yaml.serialize(config))
+    configure(folder, fork=fork)
     return folder
 
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from lecturelib._docs.blocks import python_blocks
-from tests.site.course import PAGES, ROOT, markdown, run
+from tests.site.course import LESSONS, PAGES, ROOT, UNTIDY, markdown, run
 
 BLOCKS = {
     f"{page}:{block.line}": block.code
@@ -21,12 +21,13 @@ for number, code in enumerate(re.findall(r"^```python\n(.*?)^```", README, re.M 
     BLOCKS[f"README.md:{number}"] = code
 
 
-@pytest.mark.parametrize("name", BLOCKS)
-def test_a_block_runs_alone_in_a_new_interpreter(name, tmp_path):
+@pytest.mark.parametrize("name", [name for name in BLOCKS if not name.startswith(tuple(LESSONS))])
+def test_a_block_runs_in_a_plain_interpreter(name, tmp_path):
+    """A lesson's blocks do so in its script, and each runs alone in the build without forks."""
     strict = ["-W", "error::DeprecationWarning:__main__"]
     done = run(sys.executable, *strict, "-c", BLOCKS[name], cwd=tmp_path, check=False)
     assert done.returncode == 0, done.stdout
-    assert not re.search(r"np\.(float|int|str_)|Warning: (?!Perfect sampling)", done.stdout)
+    assert not UNTIDY.search(done.stdout)
 
 
 def typed_at_a_prompt(code):

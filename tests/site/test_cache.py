@@ -1,11 +1,22 @@
 """When a block runs again, and when it does not."""
 
 import subprocess
-import sys
 
 import pytest
 
-from tests.site.course import build, contents, copy_project, environment, html
+from tests.site.course import (
+    MKDOCS,
+    build,
+    configure,
+    contents,
+    copy_project,
+    environment,
+    fence,
+    html,
+    one_core,
+    printed,
+    write_blocks,
+)
 
 
 @pytest.fixture
@@ -13,7 +24,7 @@ def runs(project):
     """Gives the project a block that leaves a mark each time it runs, and counts the marks."""
     marks = project / "marks"
     code = f"open({str(marks)!r}, 'a').write('x')\nprint('first')"
-    (project / "docs/index.md").write_text(f'# Trial\n\n```python exec="on"\n{code}\n```\n')
+    write_blocks(project, code)
     return lambda: len(marks.read_text())
 
 
@@ -68,27 +79,41 @@ def test_a_failure_is_never_kept(project, runs):
     needed.write_text("mended")
     build(project)
     assert runs() == 2
-    assert html(project / "site", "index.md").samp.text == "mended"
+    assert printed(project) == ["mended"]
 
 
 def test_a_killed_build_harms_nothing(project, runs):
     slow = "import os, sys, time\nprint('half')\nif 'HANG' in os.environ:\n"
     slow += "    print('hanging', file=sys.stderr, flush=True)\n    time.sleep(600)\nprint('whole')"
     with (project / "docs/index.md").open("a") as page:
-        page.write(f'\n```python exec="on"\n{slow}\n```\n')
-    command = [sys.executable, "-m", "mkdocs", "build"]
+        page.write("\n" + fence(slow))
+    configure(project, fork=True)
     settings = {"cwd": project, "env": environment(HANG="1"), "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, **settings, text=True) as process:
+    # On one core, the first block has ended before the second begins.
+    with one_core(), subprocess.Popen([*MKDOCS, "build"], **settings, text=True) as process:
         assert "hanging\n" in process.stderr
         process.kill()
     build(project)
     assert runs() == 1
-    assert html(project / "site", "index.md").select("samp")[1].text == "half\nwhole"
+    assert printed(project) == ["first", "half\nwhole"]
 
 
-def test_two_clean_builds_and_a_cached_one_have_the_same_bytes(tmp_path):
+def test_a_result_is_not_kept_if_the_package_changed_meanwhile(project, runs):
+    module = project / "lecturelib/trial.py"
+    replace(project / "docs/index.md", "print('first')", f"open({str(module)!r}, 'w').close()")
+    build(project)
+    module.unlink()
+    build(project)
+    assert runs() == 2
+
+
+@pytest.mark.slow
+def test_the_course_has_the_same_bytes_however_it_is_built(tmp_path):
+    """Forked on one core, in new interpreters on all cores, and from the cache."""
     first, second = copy_project(tmp_path / "first"), copy_project(tmp_path / "second")
-    build(first, PYTHONHASHSEED="1")
+    with one_core():
+        build(first, PYTHONHASHSEED="1")
+    configure(second, fork=False)
     build(second, PYTHONHASHSEED="2")
     build(second, "-d", "cached")
     clean = contents(first / "site")

@@ -11,8 +11,18 @@ import nbformat
 import pytest
 
 from lecturelib._docs.blocks import python_blocks
-from lecturelib._docs.exports import Source, notebook, script
-from tests.site.course import LESSONS, ROOT, build, copy_project, html, markdown, run
+from lecturelib._docs.exports import Lesson, notebook, script
+from tests.site.course import (
+    LESSONS,
+    ROOT,
+    UNTIDY,
+    add_hooks,
+    build,
+    copy_project,
+    html,
+    markdown,
+    run,
+)
 
 UV = (sys.executable, "-m", "uv")
 EXAMPLE = "from lecturelib import MarkovChain; print(MarkovChain([[0, 1], [1, 0]]).stationary()[0])"
@@ -64,11 +74,13 @@ def test_the_wheel_holds_the_source_that_built_the_site(site):
     }
 
 
+@pytest.mark.slow
 def test_the_wheel_brings_none_of_the_sites_tools(wheel_only, tmp_path):
     assert run(wheel_only, "-c", EXAMPLE, cwd=tmp_path).stdout == "1/2\n"
     assert "No module" in run(wheel_only, "-c", "import mkdocs", cwd=tmp_path, check=False).stdout
 
 
+@pytest.mark.slow
 def test_the_package_installs_from_a_git_url(tmp_path):
     repository = copy_project(tmp_path / "repository")
     author = ["-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]
@@ -79,13 +91,20 @@ def test_the_package_installs_from_a_git_url(tmp_path):
 
 
 @pytest.mark.parametrize("page", LESSONS)
-def test_the_script_runs_every_block(site, wheel_only, page, tmp_path):
-    path = download(site, page, ".py")
-    text = path.read_text(encoding="utf-8")
+def test_the_script_holds_every_block(site, page):
+    text = download(site, page, ".py").read_text(encoding="utf-8")
     assert all(block.code in text for block in python_blocks(markdown(page)) if block.runs)
-    run(wheel_only, path, cwd=tmp_path)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("page", LESSONS)
+def test_the_script_runs_on_the_wheel_alone(site, wheel_only, page, tmp_path):
+    strict = ["-W", "error::DeprecationWarning:__main__"]
+    done = run(wheel_only, *strict, download(site, page, ".py"), cwd=tmp_path)
+    assert not UNTIDY.search(done.stdout)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("page", LESSONS)
 def test_the_notebook_shows_what_the_page_shows(site, jupyter, page, tmp_path):
     copy = tmp_path / "lesson.ipynb"
@@ -118,20 +137,19 @@ def test_the_notebook_is_plain_markdown_with_working_links(site, page):
             assert target.is_file()
 
 
-def test_without_an_address_the_exports_use_their_own_folder(tmp_path):
+def test_without_an_address_the_exports_use_their_own_folder():
     text = (
         "# Trial\n\nSee [a](../lecture/coupling.md#contraction) and [b](../reference/plots.md).\n"
     )
-    source = Source("further/trial.md", text, "", "package.whl")
-    install, prose = nbformat.reads(notebook(source, tmp_path), as_version=4).cells
+    lesson = Lesson("further/trial.md", text, "", "package.whl")
+    install, prose = nbformat.reads(notebook(lesson, lambda block: []), as_version=4).cells
     assert install.source.endswith("%pip install -q ./package.whl")
     assert prose.source.endswith("See [a](markov-coupling.ipynb#contraction) and b.")
-    assert "pip install ./package.whl" in script(source)
+    assert "pip install ./package.whl" in script(lesson)
 
 
 def test_the_home_page_offers_only_what_exists(project):
-    with (project / "mkdocs.yml").open("a") as config:
-        config.write("hooks: [lecturelib/_docs/hooks.py]\n")
+    add_hooks(project)
     (project / "docs/index.md").write_text("# Home\n\n<!-- install -->\n\n<!-- pdf -->\n")
 
     def offered():

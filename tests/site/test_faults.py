@@ -2,14 +2,10 @@
 
 import pytest
 
-from tests.site.course import build
+from tests.site.course import build, fence
 
 GOOD = '# Trial\n\n```python exec="on"\nleft_over = 1\n```\n\n'
 PLOT = "import matplotlib.pyplot as plt\nplt.plot([0, 1])\n"
-
-
-def fence(code, header='python exec="on"'):
-    return f"```{header}\n{code}\n```\n"
 
 
 BLOCK_FAULTS = {
@@ -18,6 +14,8 @@ BLOCK_FAULTS = {
     "leans on the block above": (fence("print(left_over)"), "NameError"),
     "exits with success": (fence("import sys\nsys.exit(0)"), "exits"),
     "exits at once": (fence("import os\nos._exit(0)"), "exits"),
+    "prints without end": (fence("while True:\n    print('x' * 999)"), "20,000,000 characters"),
+    "waits for input": (fence("input()"), "EOFError"),
     "no description": (fence(PLOT + "plt.show()"), "no description"),
     "blank description": (fence(PLOT + "plt.show()", 'py exec="on" alt=" "'), "no description"),
     "figure not shown": (fence(PLOT), "never calls plt.show()"),

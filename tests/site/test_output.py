@@ -53,7 +53,7 @@ It costs \$5 when $a < b$, or `$a`.
 
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
-    project = small_project(tmp_path_factory.mktemp("project"))
+    project = small_project(tmp_path_factory.mktemp("project"), fork=True)
     (project / "docs/index.md").write_text(PAGE)
     build(project)
     return html(project / "site", "index.md").article

@@ -7,8 +7,9 @@ import re
 import pytest
 from fontTools.ttLib import TTFont
 
+from lecturelib._docs.blocks import python_blocks
 from lecturelib._docs.exports import page_url
-from tests.site.course import LESSONS, PAGES, html, markdown
+from tests.site.course import LESSONS, PAGES, UNTIDY, html, markdown
 
 TAUGHT = [page for page in LESSONS if not page.startswith("applications/")]
 NUMBERED = re.compile(r"(?:Definition|Theorem|Lemma|Corollary|Example|Exercise) (\d+)\.(\d+)")
@@ -38,6 +39,15 @@ def test_the_course_is_complete(articles):
     assert count("figure > svg[aria-label]") >= 30
     assert count(".exercise") >= 35
     assert count(".explore") >= 5
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_block_has_run_and_its_output_is_tidy(articles, page):
+    blocks = articles[page].select(".block")
+    assert len(blocks) == sum(block.runs for block in python_blocks(markdown(page)))
+    assert [
+        text.text for text in articles[page].select(".output") if UNTIDY.search(text.text)
+    ] == []
 
 
 @pytest.mark.parametrize("page", TAUGHT)

@@ -8,6 +8,8 @@ from pypdf import PdfReader
 
 from tests.site.course import LESSONS, ROOT, markdown, run
 
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("needs_chromium")]
+
 EXERCISES = [name for page in LESSONS for name in re.findall(r"\| (Exercise \S+)", markdown(page))]
 TITLES = [markdown(page).splitlines()[0].removeprefix("# ") for page in LESSONS]
 
@@ -22,7 +24,6 @@ def squeeze(text):
     return "".join(text.replace("'", "’").replace("ﬁ", "fi").split())
 
 
-@pytest.mark.usefixtures("needs_chromium")
 def test_the_contents_lead_to_each_chapter_and_solutions_come_last(tmp_path):
     pages = printed_pages(tmp_path)
     contents = "".join(pages[1:6])
@@ -41,7 +42,6 @@ def test_the_contents_lead_to_each_chapter_and_solutions_come_last(tmp_path):
     assert [name for name in EXERCISES if squeeze(f"Solution to {name}") not in solutions] == []
 
 
-@pytest.mark.usefixtures("needs_chromium")
 def test_the_solutions_can_be_left_out(tmp_path):
     text = "".join(printed_pages(tmp_path, "--no-solutions"))
     assert [name for name in EXERCISES if squeeze(name) not in text] == []

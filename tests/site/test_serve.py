@@ -2,19 +2,12 @@
 
 import socket
 import subprocess
-import sys
 import time
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from tests.site.course import environment
-
-PATIENCE = 120  # Seconds before a test gives up. This is no measure of speed.
-
-
-def write_block(project, code):
-    (project / "docs/index.md").write_text(f'# Trial\n\n```python exec="on"\n{code}\n```\n')
+from tests.site.course import MKDOCS, PATIENCE, add_hooks, configure, environment, write_blocks
 
 
 def eventually(read, text):
@@ -32,11 +25,13 @@ def eventually(read, text):
 @pytest.fixture
 def served(project):
     """Starts the server, and gives a function that reads the home page."""
+    configure(project, fork=True)
+    add_hooks(project)
     (project / "lecturelib/trial.py").write_text("WORD = 'old'\n")
-    write_block(project, "from lecturelib.trial import WORD\nprint(WORD * 2)")
+    write_blocks(project, "from lecturelib.trial import WORD\nprint(WORD * 2)")
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
-    command = [sys.executable, "-m", "mkdocs", "serve", "-a", address]
+    command = [*MKDOCS, "serve", "-a", address]
     with (
         (project / "log").open("w") as log,
         subprocess.Popen(command, cwd=project, env=environment(), stderr=log) as server,
@@ -54,10 +49,11 @@ def test_an_edit_to_the_package_shows(project, served):
     assert eventually(served, "newernewer")
 
 
-@pytest.mark.parametrize("fault", ["1 / 0", "raise SystemExit"])
-def test_mending_a_fault_brings_the_page_back(project, served, fault):
+def test_mending_a_fault_brings_the_page_back(project, served):
     assert eventually(served, "oldold")
-    write_block(project, fault)
-    assert eventually((project / "log").read_text, "block 1 (line 3)")
-    write_block(project, "print('mended' * 2)")
-    assert eventually(served, "mendedmended")
+    faults = {"1 / 0": "raises", "raise SystemExit": "exits", "import os; os._exit(1)": "crashes"}
+    for fault, verb in faults.items():
+        write_blocks(project, fault)
+        assert eventually((project / "log").read_text, f"block 1 (line 3) {verb}")
+        write_blocks(project, f"print('{verb}' * 2)")
+        assert eventually(served, verb * 2)

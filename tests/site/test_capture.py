@@ -1,0 +1,38 @@
+"""The capture of one block's output works apart from the build."""
+
+import json
+import sys
+
+from tests.site.course import ROOT, run
+
+REPORT = """import json, sys
+import lecturelib
+before = set(sys.modules)
+from lecturelib._docs.capture import run_block
+outputs = []
+for code in sys.argv[1:]:
+    run_block(code, outputs.append)
+loaded = {name.partition(".")[0] for name in set(sys.modules) - before}
+print(json.dumps([outputs, sorted(loaded)]))"""
+BUILD_ONLY = {"diskcache", "markdown", "markdown_exec", "mkdocs", "multiprocessing", "pymdownx"}
+
+
+def captured(*codes):
+    """The outputs of blocks run in one new interpreter, and the packages that this loaded."""
+    outputs, loaded = json.loads(run(sys.executable, "-c", REPORT, *codes, cwd=ROOT).stdout)
+    return [(kind, content) for kind, content, _ in outputs], set(loaded)
+
+
+def test_text_comes_as_it_is_printed_and_loads_no_matplotlib():
+    outputs, loaded = captured("print('a', end='!')")
+    assert outputs == [("text", "a"), ("text", "!")]
+    assert not loaded & {"matplotlib", *BUILD_ONLY}
+
+
+def test_the_style_is_set_before_the_blocks_own_settings_and_anew_for_the_next():
+    plot = "import matplotlib.pyplot as plt\n{}\nplt.plot([0, 1])\nplt.show()"
+    outputs, loaded = captured(plot.format("plt.rc('lines', linewidth=9)"), plot.format(""))
+    [(_, wide), (_, usual)] = outputs
+    assert "stroke: var(--c0); stroke-width: 9;" in wide
+    assert "stroke: var(--c0); stroke-width: 1.8;" in usual
+    assert not loaded & BUILD_ONLY
