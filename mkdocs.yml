@@ -7,6 +7,8 @@ extra:
   # Not repo_url, with which Material asks GitHub for statistics.
   repository: !ENV [REPO_URL, ""]
   generator: false
+  # By default, the copy in docs/pyodide if there is one, and otherwise the official distribution.
+  pyodide: !ENV [PYODIDE_URL, ""]
 
 nav:
   - Home: index.md
@@ -75,19 +77,18 @@ extra_css:
   - assets/css/theme.css
   - assets/css/boxes.css
   - assets/css/blocks.css
+  - assets/css/run.css
   - assets/css/explore.css
   - assets/css/print.css
 
 extra_javascript:
   - { path: assets/js/access.js, type: module }
+  - { path: assets/js/run.js, type: module }
   - { path: assets/js/explore.js, type: module }
 
 plugins:
   - search:
       separator: '[\s\-,:!=\[\]()"`/]+|\.(?!\d)|&[lg]t;'
-  - markdown-exec:
-      ansi: "off"
-      languages: [python, py]
   - mkdocstrings:
       custom_templates: lecturelib/_docs/templates
       handlers:

@@ -36,6 +36,8 @@ def chapters(config: MkDocsConfig, *, solutions: bool) -> list[Chapter]:
         article = _article((Path(config.site_dir) / url / "index.html").read_text("utf-8"))
         for on_screen in article.select(".headerlink, .take-away, .on-screen"):
             on_screen.decompose()
+        for fold in article.select("details.code"):
+            fold["open"] = ""
         _rename_ids(article, url)
         for link in article.select("a[href]"):
             _relink(link, url, pages, config.site_url)

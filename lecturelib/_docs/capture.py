@@ -18,6 +18,7 @@ from lecturelib._docs.import_hook import once_imported
 from lecturelib._docs.transcript import Output, Transcript
 
 FILE_NAME = "<block>"
+CHECK_NAME = "<check>"
 HIDDEN_BY_DEFAULT = (DeprecationWarning, PendingDeprecationWarning, ImportWarning, ResourceWarning)
 
 
@@ -25,19 +26,32 @@ class BlockError(Exception):
     """What went wrong, in words that follow the block's name."""
 
 
-def run_block(code: str, show: Callable[[Output], None]) -> None:
-    """Hand each output to `show` as it appears. A BlockError if the block raises or exits."""
-    linecache.cache[FILE_NAME] = (len(code), None, code.splitlines(keepends=True), FILE_NAME)
-    with _capturing(Transcript(show)) as namespace:
-        try:
-            exec(compile(code, FILE_NAME, "exec", dont_inherit=True), namespace)
-        except (Exception, SystemExit) as error:
-            frames = error.__traceback__ and error.__traceback__.tb_next
-            report = "".join(traceback.format_exception(type(error), error, frames))
-            verb = "exits" if isinstance(error, SystemExit) else "raises"
-            raise BlockError(f"{verb}:\n{report}") from None
+def run_block(code: str, show: Callable[[Output], None], check: str = "") -> dict[str, Any]:
+    """Hand each output to `show` as it appears, run `check` unseen, and return the variables.
+
+    If either raises or exits, that is the cause of a BlockError.
+    """
+    transcript = Transcript(show)
+    with _capturing(transcript) as namespace:
+        _execute(code, FILE_NAME, namespace)
         if (pyplot := sys.modules.get("matplotlib.pyplot")) and pyplot.get_fignums():
             raise BlockError("draws a figure and never calls plt.show().")
+        transcript.show = lambda output: None
+        _execute(check, CHECK_NAME, namespace)
+    return namespace
+
+
+def _execute(code: str, name: str, namespace: dict[str, Any]) -> None:
+    linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
+    try:
+        exec(compile(code, name, "exec", dont_inherit=True), namespace)
+    except (Exception, SystemExit) as error:
+        frames = error.__traceback__ and error.__traceback__.tb_next
+        report = "".join(traceback.format_exception(type(error), error, frames))
+        verb = "exits" if isinstance(error, SystemExit) else "raises"
+        raise BlockError(
+            f"{verb if name == FILE_NAME else 'fails its check'}:\n{report}"
+        ) from error
 
 
 @contextlib.contextmanager

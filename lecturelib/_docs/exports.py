@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from markdown.extensions.toc import slugify
 
-from lecturelib._docs.blocks import FENCE, PYTHON, Block, python_blocks
+from lecturelib._docs.blocks import FENCE, HIDDEN, PYTHON, Block, options_of, python_blocks
 from lecturelib._docs.transcript import Output
 
 SECTIONS = ("lecture/", "further/", "applications/")
@@ -87,6 +87,7 @@ def script(lesson: Lesson) -> str:
     for content, box in _pieces(lesson.markdown):
         if isinstance(content, Block):
             label = f"{box.title()} to {exercise}" if box in FOLDED else place
+            label = f"Your answer to {exercise}" if box == "exercise" else label
             parts.append(f"# %% {label}\n{content.code}")
         elif box == "exercise":
             exercise = next(iter(re.findall(r"Exercise [\w.]*\w", content)), exercise)
@@ -102,7 +103,7 @@ def _comment(text: str) -> str:
 
 
 def _pieces(markdown: str) -> Iterator[Piece]:
-    blocks = python_blocks(markdown)
+    blocks = iter(python_blocks(markdown))
     end = 0
     for box in BOX.finditer(markdown):
         yield from _prose_and_blocks(markdown[end : box.start()], "", blocks)
@@ -130,6 +131,8 @@ def _prose_and_blocks(text: str, box: str, blocks: Iterator[Block]) -> Iterator[
         end = fence.end()
         if not PYTHON.match(fence["header"]):
             prose += fence[0]
+        elif options_of(fence)["exec"] in HIDDEN:
+            continue
         elif (block := next(blocks)).runs:
             if prose.strip():
                 yield Piece(prose.strip(), box)

@@ -13,10 +13,11 @@ from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
-from lecturelib._docs import exports, palette
+from lecturelib._docs import browser_files, exports, palette
 from lecturelib._docs.blocks import PageError, python_blocks
 from lecturelib._docs.cache import cached
 from lecturelib._docs.extension import CourseExtension
+from lecturelib._docs.fetching import FetchError
 from lecturelib._docs.fonts import FONTS, notices, web_font
 from lecturelib._docs.scheduler import Scheduler, scheduler_for
 from lecturelib._docs.wheel import build_wheel
@@ -51,6 +52,12 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     wheel = build_wheel(Path(config.config_file_path).parent)
     add(f"downloads/{wheel.name}", wheel.content)
     config.extra["wheel"] = wheel.name
+    pyodide = browser_files.pyodide_address(config.extra.get("pyodide"), Path(config.docs_dir))
+    try:
+        for path, content in browser_files.files(wheel, pyodide, scheduler.settings.cache).items():
+            add(path, content)
+    except FetchError as error:
+        raise PluginError(str(error)) from None
     for page in files.documentation_pages():
         if page.src_uri.startswith(exports.SECTIONS):
             add(_download(page, ".py"), exports.script(_lesson(page, config)))

@@ -83,13 +83,15 @@ class Scheduler:
         self._jobs.clear()
 
     def _key(self, block: Block) -> str:
-        return digest(block.code, block.options, self.source)
+        return digest(block.code, block.check, self.source)
 
     def _submit(self, block: Block) -> AsyncResult[list[Output]]:
         threads, launcher = self.warm_up()
 
         def run() -> list[Output]:
-            outputs = run_in_worker(block.code, self.settings.time_limit, launcher.launch)
+            outputs = run_in_worker(
+                block.code, block.check, self.settings.time_limit, launcher.launch
+            )
             # After an edit in mid-run, nobody knows which version the block imported.
             if source_digest() == self.source:
                 store(self.settings.cache, self._key(block), outputs)

@@ -1,6 +1,8 @@
 """What a block shows, piece by piece."""
 
+import html
 import io
+import re
 import sys
 import textwrap
 from collections.abc import Callable
@@ -13,6 +15,15 @@ class Output(NamedTuple):
     kind: Literal["text", "math", "figure"]
     content: str
     line: int = 0
+
+
+def figure_html(svg: str, prefix: str, description: str) -> str:
+    """All the figures of a page share one space of ids, so each needs a `prefix` of its own."""
+    description = html.escape(description)
+    svg = re.sub(r'( id="|href="#|url\(#)', rf"\g<1>{prefix}", svg)
+    svg = svg.replace("<svg", f'<svg role="img" aria-label="{description}" data-search-exclude', 1)
+    caption = f'<figcaption aria-hidden="true">{description}</figcaption>'
+    return f'<figure class="plot">{svg}{caption}</figure>'
 
 
 class Transcript(io.TextIOBase):

@@ -19,11 +19,13 @@ from lecturelib._docs.transcript import Output
 MAX_CHARACTERS = 20_000_000
 
 
-def run_in_worker(code: str, seconds: float, launch: Callable[[Path], int]) -> list[Output]:
+def run_in_worker(
+    code: str, check: str, seconds: float, launch: Callable[[Path], int]
+) -> list[Output]:
     """The build's side. `launch` runs `work` in a new process, and returns its exit status."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        (folder / "request").write_bytes(pickle.dumps((code, seconds)))
+        (folder / "request").write_bytes(pickle.dumps((code, check, seconds)))
         (folder / "stack").touch()
         (folder / "empty").mkdir()
         status = launch(folder)
@@ -46,23 +48,23 @@ def _unfinished(stack: str, seconds: float, status: int) -> BlockError:
 def work(folder: Path) -> NoReturn:
     """The worker's side."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    code, seconds = pickle.loads((folder / "request").read_bytes())
+    code, check, seconds = pickle.loads((folder / "request").read_bytes())
     os.chdir(folder / "empty")
     # Opened first, because the block may patch whatever it likes.
     with (folder / "stack").open("w") as stack, (folder / "draft").open("wb") as draft:
         faulthandler.enable(stack)
         # This timer needs neither the GIL nor the build: it ends compiled loops and orphans too.
         faulthandler.dump_traceback_later(seconds, exit=True, file=stack)
-        pickle.dump(_reply(code), draft)
+        pickle.dump(_reply(code, check), draft)
     (folder / "draft").rename(folder / "reply")
     sys.stderr.flush()
     os._exit(0)  # Without waiting for the block's threads, or tearing down the libraries.
 
 
-def _reply(code: str) -> list[Output] | BlockError:
+def _reply(code: str, check: str) -> list[Output] | BlockError:
     recording = _Recording()
     try:
-        run_block(code, recording.add)
+        run_block(code, recording.add, check)
     except BlockError as error:
         return error
     recording.end_text()

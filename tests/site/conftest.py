@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from lecturelib._docs import chromium
 from tests.site.course import ROOT, build, small_project, static_host
+from tests.site.pyodide_copy import FOLDER as PYODIDE
 
 # Each of pytest's processes serves the one build, and puts its own address in place of this.
 STAND_IN = "http://host.invalid/"
@@ -29,6 +30,7 @@ def built_course(tmp_path_factory, worker_id):
     with FileLock(shared / "course.lock"):
         if not (shared / "course").exists():
             addresses = {"SITE_URL": f"{STAND_IN}course/", "REPO_URL": f"{STAND_IN}repo"}
+            addresses["PYODIDE_URL"] = f"{STAND_IN}pyodide/"
             build(ROOT, "--strict", "-d", shared / "unfinished", **addresses)
             (shared / "unfinished").rename(shared / "course")
     return shared / "course"
@@ -44,6 +46,7 @@ def site(built_course, tmp_path_factory):
         for path in site.folder.rglob("*"):
             if path.suffix in (".html", ".ipynb", ".json", ".py", ".xml"):
                 path.write_bytes(path.read_bytes().replace(STAND_IN.encode(), address.encode()))
+        (root / "pyodide").symlink_to(PYODIDE)
         yield site
 
 

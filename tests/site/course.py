@@ -44,7 +44,7 @@ def contents(folder):
 def environment(**variables):
     fixed = {"SOURCE_DATE_EPOCH": "1700000000", "MPLBACKEND": "agg", "PYTHONUTF8": "1"}
     # Without bytecode, each of some hundred interpreters would compile its libraries anew.
-    cleared = dict.fromkeys(("SITE_URL", "REPO_URL", "PYTHONDONTWRITEBYTECODE"), "")
+    cleared = dict.fromkeys(("SITE_URL", "REPO_URL", "PYODIDE_URL", "PYTHONDONTWRITEBYTECODE"), "")
     return os.environ | cleared | fixed | variables
 
 
@@ -94,7 +94,7 @@ def printed(project, page="index.md"):
 
 def copy_project(folder):
     for name in ("docs", "lecturelib", "overrides"):
-        skipped = shutil.ignore_patterns("__pycache__", "downloads")
+        skipped = shutil.ignore_patterns("__pycache__", "downloads", "pyodide")
         shutil.copytree(ROOT / name, folder / name, ignore=skipped)
     for name in ("mkdocs.yml", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, folder)

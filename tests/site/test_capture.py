@@ -14,7 +14,7 @@ for code in sys.argv[1:]:
     run_block(code, outputs.append)
 loaded = {name.partition(".")[0] for name in set(sys.modules) - before}
 print(json.dumps([outputs, sorted(loaded)]))"""
-BUILD_ONLY = {"diskcache", "markdown", "markdown_exec", "mkdocs", "multiprocessing", "pymdownx"}
+BUILD_ONLY = {"diskcache", "markdown", "mkdocs", "multiprocessing", "pymdownx"}
 
 
 def captured(*codes):

@@ -5,6 +5,7 @@ import pytest
 from tests.site.course import build, fence
 
 GOOD = '# Trial\n\n```python exec="on"\nleft_over = 1\n```\n\n'
+CHECK = 'python exec="check"'
 PLOT = "import matplotlib.pyplot as plt\nplt.plot([0, 1])\n"
 
 
@@ -28,7 +29,8 @@ BLOCK_FAULTS = {
     "misspelled option": (fence("pass", 'python exec="on" atl="A."'), "atl="),
     "other name for Python": (fence("pass", 'python3 exec="on"'), "Write python"),
     "session": (fence("pass", 'python exec="on" session="a"'), "session="),
-    "hidden line": (fence("pass  # markdown-exec: hide"), "hides a line"),
+    "fails its check": (fence("n = 2") + fence("assert n == 3", CHECK), "assert n == 3"),
+    "check with an option": (fence("pass", 'python exec="check" alt="A."'), "alt="),
     "prints bad TeX": (
         fence("class A:\n    def _repr_latex_(self): return r'$\\nope$'\nprint(A())"),
         "bad TeX",
@@ -41,6 +43,8 @@ PROSE_FAULTS = {
     "row spacing": (r"$\begin{cases} a \\[2ex] b \end{cases}$", "takes no [length]"),
     "math in a heading": ("## About $x$", "heading"),
     "unclosed fence": ('```python exec="on"\nprint(1)', "never closed"),
+    "check after prose": ("Words.\n\n" + fence("pass", CHECK), "straight after a block"),
+    "one name twice": (fence("pass", 'python exec="on" name="a"') * 2, 'has the name "a"'),
     "broken link": ("[gone](gone.md)", "gone.md"),
     "broken anchor": ("[gone](#gone)", "#gone"),
 }

@@ -19,9 +19,16 @@ const sizes = new ResizeObserver(markScrollers);
 // On a touch screen, Material takes the tab stop away from each block that scrolls into view.
 const tabStops = new MutationObserver(markScrollers);
 
-for (const element of document.querySelectorAll(`${SCROLLERS}, div.formula > math, table`)) {
-  sizes.observe(element);
-  tabStops.observe(element, { attributeFilter: ["tabindex"] });
+/** @param {ParentNode} root */
+function watch(root) {
+  for (const element of root.querySelectorAll(`${SCROLLERS}, div.formula > math, table`)) {
+    sizes.observe(element);
+    tabStops.observe(element, { attributeFilter: ["tabindex"] });
+  }
 }
+
+watch(document);
+// The output of a block that runs in the page says when it has grown.
+document.addEventListener("grown", ({ target }) => watch(/** @type {Element} */ (target)));
 
 document.querySelector(".md-search")?.setAttribute("aria-label", "Search");

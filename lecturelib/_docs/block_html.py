@@ -1,0 +1,52 @@
+"""A block as HTML: its code, its outputs, and what the page needs to run it again."""
+
+import html
+
+from markdown import Markdown
+from pymdownx.highlight import Highlight
+
+from lecturelib._docs.blocks import Block, PageError
+from lecturelib._docs.cache import digest
+from lecturelib._docs.transcript import Output, figure_html
+from lecturelib._docs.typesetting import mathml
+
+
+def block_html(md: Markdown, block: Block, outputs: list[Output]) -> str:
+    """A PageError if the outputs do not match the block's `alt`, or hold bad TeX."""
+    code = str(Highlight(md).highlight(block.code, "python", title=block.options.get("title")))
+    if not block.runs:
+        return code
+    _check_description(block, sum(output.kind == "figure" for output in outputs))
+    shown = "".join(_element(block, output) for output in outputs)
+    shown = shown and f'<div class="output">{shown}</div>'
+    layout = {
+        "above": code + shown,
+        "below": shown + code,
+        "folded": f'{shown}<details class="code"><summary>Show the code</summary>{code}</details>',
+    }
+    data = {"name": block.options.get("name") or digest(block.code)[:12], "grade": block.grade}
+    attributes = "".join(f' data-{key}="{html.escape(text)}"' for key, text in data.items() if text)
+    return f'<div class="block"{attributes}>{layout[block.options.get("source", "above")]}</div>'
+
+
+def _check_description(block: Block, figures: int) -> None:
+    described = bool(block.options.get("alt", "").strip())
+    if figures > 1:
+        raise block.fault("shows several figures under one description. Split it.")
+    if figures and not described:
+        raise block.fault('shows a figure with no description. Add alt="what it shows".')
+    if described and not figures:
+        raise block.fault("has a description, but shows no figure.")
+
+
+def _element(block: Block, output: Output) -> str:
+    kind, content, _ = output
+    if kind == "figure":
+        return figure_html(content, f"b{block.number}-", block.options["alt"])
+    if kind == "text":
+        text = html.escape(content.strip("\n"))
+        return f'<pre class="printed"><samp>{text}</samp></pre>'
+    try:
+        return f'<div class="formula">{mathml(content, display=True)}</div>'
+    except PageError as error:
+        raise block.fault(f"prints {error}") from None

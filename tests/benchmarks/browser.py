@@ -1,0 +1,74 @@
+"""Time the blocks in Chromium, with every file served from this machine.
+
+uv run python -m tests.site.pyodide_copy
+PYODIDE_URL=../pyodide uv run mkdocs build
+uv run python -m tests.benchmarks.browser site [PAGE ...]
+"""
+
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from lecturelib._docs import chromium
+from lecturelib._docs.exports import page_url
+from tests.site.course import LESSONS, static_host
+from tests.site.pyodide_copy import FOLDER
+from tests.site.running.support import button, parts, status, unfold
+
+# Playwright's own waiting looks only once a second.
+ENDED = """(block) => new Promise(function look(done) {
+    if (block.querySelector(".stop").hidden) done(); else setTimeout(look, 10, done);
+})"""
+
+
+def blocks(browser, address):
+    """Those of a page in a new profile, so that nothing is cached."""
+    page = browser.new_page()
+    page.goto(address, wait_until="networkidle")
+    unfold(page)
+    yield from page.locator(".block").all()
+    page.close()
+
+
+def seconds(block):
+    built = parts(block)
+    button(block, "Run").scroll_into_view_if_needed()
+    start = time.perf_counter()
+    button(block, "Run").dispatch_event("click")
+    block.evaluate(ENDED)
+    elapsed = time.perf_counter() - start
+    if parts(block) != built or not status(block).inner_text().startswith("Finished"):
+        print(block.get_attribute("data-name"), status(block).inner_text())
+        print(f"  Built: {built}\n  Run:   {parts(block)}")
+    return elapsed
+
+
+def main(site, *pages):
+    with tempfile.TemporaryDirectory() as root, chromium.launch() as browser:
+        Path(root, "course").symlink_to(Path(site).absolute())
+        Path(root, "pyodide").symlink_to(FOLDER)
+        with static_host(root) as host:
+            for name, k in () if pages else (("text answer", -1), ("plot", 0)):
+                tries = []
+                for _ in range(3):
+                    on_page = blocks(browser, f"{host}course/")
+                    tries.append(seconds(next(on_page).page.locator(".block").nth(k)))
+                    list(on_page)
+                print(f"The first {name}, on the home page: {statistics.median(tries):.1f} s")
+            times = []
+            for page in pages or ("index.md", *LESSONS):
+                for k, block in enumerate(blocks(browser, f"{host}course/{page_url(page)}")):
+                    if k == 0:
+                        seconds(block)  # Python starts.
+                    times.append((seconds(block), page, block.get_attribute("data-name")))
+    for time_taken, page, name in sorted(times, reverse=True)[:20]:
+        print(f"{time_taken:5.1f} s  {page}  {name}")
+    quick = sum(time_taken <= 3 for time_taken, *_ in times)
+    median = statistics.median(time_taken for time_taken, *_ in times)
+    print(f"{quick} of {len(times)} blocks took 3 s or less. The median is {median:.2f} s.")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

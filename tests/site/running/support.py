@@ -1,0 +1,62 @@
+"""Using a block in the page, as a reader does."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.site.course import PATIENCE
+
+UNFOLD = (
+    "for (const box of document.querySelectorAll('article details:not(.code)')) box.open = true"
+)
+# The text of each part of an output. Typesetters differ in their spaces, and figures in their fonts.
+PARTS = """(block) => [...block.querySelector(".output").children].map((part) =>
+    part.matches("figure") ? "figure"
+    : part.matches(".formula") ? part.textContent.replace(/\\s/g, "")
+    : part.textContent)"""
+
+
+def unfold(page):
+    """Open the solutions and the still figures, whose blocks run too."""
+    expect(page.locator(".explore:not(.live)")).to_have_count(0, timeout=PATIENCE * 1000)
+    page.eval_on_selector_all("article details:not(.code)", "all => all.map(d => d.open = true)")
+
+
+def button(block, name):
+    return block.get_by_role("button", name=name, exact=True)
+
+
+def status(block):
+    return block.get_by_role("status")
+
+
+def parts(block):
+    return block.evaluate(PARTS)
+
+
+def finished(block):
+    """What the block says once its run has ended."""
+    expect(button(block, "Stop")).to_be_hidden(timeout=PATIENCE * 1000)
+    return status(block).inner_text()
+
+
+def press(block, name):
+    button(block, name).click()
+    return finished(block)
+
+
+def type_code(block, code):
+    if button(block, "Edit").is_visible():
+        button(block, "Edit").click()
+    block.get_by_role("textbox").press("ControlOrMeta+a")
+    block.page.keyboard.insert_text(code)
+
+
+def run_code(block, code):
+    type_code(block, code)
+    press(block, "Run")
+    return parts(block)
+
+
+def says(block, words):
+    expect(status(block)).to_contain_text(re.compile(words), timeout=PATIENCE * 1000)
