@@ -80,7 +80,7 @@ def visit(browser, site):
     def visit(path, **options):
         context = browser.new_context(**options)
         contexts.append(context)
-        context.route(lambda url: not url.startswith(site.url), refuse)
+        context.route(lambda url: not url.startswith(site.url.removesuffix("course/")), refuse)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("response", lambda reply: reply.status < 400 or faults.append(reply.url))
         page = context.new_page()

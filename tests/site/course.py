@@ -26,6 +26,7 @@ PATIENCE = 120  # Seconds before a test gives up. This is no measure of speed.
 MKDOCS = (sys.executable, "-m", "mkdocs")
 # What a block should not show a reader: a bare NumPy scalar, or a warning that the page ignores.
 UNTIDY = re.compile(r"np\.(float|int|str_)|Warning: (?!Perfect sampling)")
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
 
 
 def markdown(page):
@@ -127,6 +128,12 @@ def small_project(folder, *, fork):
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
+    def end_headers(self):
+        self.send_header(
+            "Access-Control-Allow-Origin", "*"
+        )  # As GitHub Pages and Pyodide's host do.
+        super().end_headers()
+
     def log_message(self, *_):
         pass
 

@@ -46,6 +46,11 @@ def test_a_block_means_the_same_at_the_python_prompt(name):
     assert ast.dump(typed_at_a_prompt(BLOCKS[name])) == ast.dump(ast.parse(BLOCKS[name]))
 
 
+def test_no_check_is_shown_to_stop_the_readers_first_edit():
+    nodes = ((name, node) for name, code in BLOCKS.items() for node in ast.walk(ast.parse(code)))
+    assert [name for name, node in nodes if isinstance(node, ast.Assert)] == []
+
+
 def test_blocks_use_only_public_names():
     assert [name for name, code in BLOCKS.items() if re.search(r"\._[a-z]|import _", code)] == []
 

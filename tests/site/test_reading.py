@@ -12,14 +12,13 @@ from playwright.sync_api import expect
 from lecturelib import metropolis_chain
 from lecturelib._docs.blocks import python_blocks
 from lecturelib._docs.exports import page_url
-from tests.site.course import PAGES, markdown
+from tests.site.course import PAGES, WCAG, markdown
 
 VIEWS = {
     "light": {"viewport": {"width": 1280, "height": 900}},
     "dark": {"viewport": {"width": 1280, "height": 900}, "color_scheme": "dark"},
     "phone": {"viewport": {"width": 375, "height": 700}, "has_touch": True},
 }
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
 UNFOLD = """async () => {
     for (const box of document.querySelectorAll("article details")) box.open = true;
     await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
@@ -98,3 +97,19 @@ def test_math_and_plots_need_no_javascript(visit):
     page = visit("lecture/metropolis/", java_script_enabled=False)
     expect(page.locator(".output mfrac").first).to_be_visible()
     expect(page.locator("figure svg").first).to_be_visible()
+    page.get_by_text("Show the code").first.click()
+    expect(page.locator("details.code pre").first).to_be_visible()
+    expect(page.locator(".toolbar")).to_have_count(0)
+
+
+def test_in_print_folded_code_is_shown_and_buttons_are_not(visit):
+    page = visit("lecture/metropolis/")
+    page.emulate_media(media="print")
+    expect(page.locator("details.code pre").first).to_be_visible()
+    expect(page.locator(".toolbar").first).to_be_hidden()
+
+
+@pytest.mark.parametrize("name", ["index.md", "lecture/metropolis.md", "lecture/coupling.md"])
+def test_a_picture_is_on_the_first_screen(visit, name):
+    page = visit(page_url(name), **VIEWS["light"])
+    expect(page.locator("figure svg").first).to_be_in_viewport(ratio=0.9)
