@@ -222,7 +222,10 @@ def _fault_in_sums(P: Matrix, states: States, normalize: bool) -> str:
     x = states.labels[i]
     fault = f"row {x!r} sums to {sum_text(rows[i])}, not 1."
     if not normalize and is_one(columns, P.n, P.rounding).all():
-        return f"{fault} The columns sum to 1, so transpose the matrix: P[x, y] is from x to y."
+        return (
+            f"{fault} The columns sum to 1, so transpose the matrix if its steps go from column to "
+            "row. If it was scaled from counts, pass those, with normalize=True."
+        )
     if lengths[i] == 0:
         return f"{fault} If the chain stays there, give it a loop: a 1 from {x!r} to {x!r}."
     if abs(float(min(rows[i], 2)) - 1) > 0.05:  # Too much for rounding.

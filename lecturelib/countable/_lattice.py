@@ -28,8 +28,8 @@ Point = tuple[int, ...]
 class LatticeWalk(CountableChain):
     r"""The simple random walk on $\mathbb{Z}^d$: each of the $2d$ neighbors is equally likely.
 
-    A state is a tuple of $d$ integers. The walk is exact, and has every method of
-    `CountableChain`.
+    A state is a tuple of $d$ integers, even for $d = 1$, so a target given as a function reads
+    `x[0]`. The walk is exact, and has every method of `CountableChain`.
 
     Raises:
         ValueError: If `d` is not a whole number from 1 to 1,000.

@@ -56,6 +56,12 @@ def main():
         peer = f"{race.peer}, {1000 * theirs:,.0f} ms"
         row(race.work, f"{1000 * ours:,.0f} ms", peer, f"{theirs / ours:.1f}×", f"{race.goal}×")
 
+    from tests.benchmarks import methods
+
+    head("Work", "Time", "The other method", "Its time")
+    for cells in methods.rows():
+        row(*cells)
+
 
 if __name__ == "__main__":
     main()

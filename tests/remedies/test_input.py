@@ -153,6 +153,8 @@ TABLES = [
     table("Write it as {next state: probability}", {"a": ROWS[0], "b": ROWS[1]},
           FRAME.to_dict("index")),
     table("transpose the matrix", FRAME.T, lambda m, P: P.T),
+    Case("pass those, with normalize=True", lambda: MarkovChain(FRAME / FRAME.sum()),
+         lambda m: has_pi(FRAME * 10, PI, normalize=True)),
     Case('as fractions ("1/3"), or pass normalize=True',
          lambda: MarkovChain([[0.333, 0.666], [1, 0]]),
          lambda m: has_pi([["1/3", "2/3"], [1, 0]], {0: 0.6, 1: 0.4}),
