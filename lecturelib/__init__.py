@@ -8,6 +8,7 @@ from lecturelib.countable import (
     Recurrence,
     ReflectingWalk,
 )
+from lecturelib.english import english_triple_counts
 from lecturelib.finite import MarkovChain, StateVector, random_walk, total_variation
 from lecturelib.metropolis import hastings_chain, metropolis_chain, metropolis_sample
 
@@ -20,6 +21,7 @@ __all__ = [
     "Recurrence",
     "ReflectingWalk",
     "StateVector",
+    "english_triple_counts",
     "hastings_chain",
     "metropolis_chain",
     "metropolis_sample",
