@@ -2,11 +2,12 @@
 
 import { Crowd, flow, isBalanced, STATES, STATIONARY } from "../models/cycle.js";
 import { seeded } from "../models/random.js";
+import { changeKey, entry } from "../shared/changes.js";
 import { slider } from "../shared/controls.js";
-import { hue, svg } from "../shared/elements.js";
-import { note, panel, picture, WIDTH } from "../shared/panels.js";
+import { html, hue, svg } from "../shared/elements.js";
+import { key, keyed, note, panel, picture, WIDTH } from "../shared/panels.js";
 import { play } from "../shared/player.js";
-import { around, arrow, box, disk, line, route, text } from "../shared/shapes.js";
+import { around, arrow, box, dash, disk, line, route, text } from "../shared/shapes.js";
 import { fraction, verdict, whole } from "../shared/words.js";
 
 const WALKERS = 72;
@@ -35,11 +36,24 @@ function arrows(p) {
   return STATES.flatMap((i) =>
     STATES.filter((j) => j !== i).flatMap((j) => {
       const { along, width, to, style } = lane(p, i, j);
-      const label = text(along(0.5, width / 2 + 19), fraction(flow(p, i, j)), { class: "hued strong", style });
+      const look = { class: "hued strong", style, "data-entry": `flow ${i} ${j}` };
+      const label = text(along(0.5, width / 2 + 19), fraction(flow(p, i, j)), look);
       const unused = line(Array.from({ length: 21 }, (_, k) => along(k / 20)), { class: "curve dotted", style });
       return [width ? arrow(along, { from: 0.05, to, width }, { class: "pale", style }) : unused, label];
     }),
   );
+}
+
+/**
+ * The key to one direction, which is dotted when nothing flows that way.
+ * @param {number} p
+ * @param {number} j The state that it leads to from 0.
+ * @param {string} name
+ */
+function direction(p, j, name) {
+  const { width, style } = lane(p, 0, j);
+  const flowing = arrow(route([1, 7], [23, 7]), { from: 0, to: 1, width: 3 }, { class: "pale", style });
+  return keyed(width ? flowing : dash({ class: "curve dotted", style }), name);
 }
 
 /**
@@ -79,7 +93,7 @@ function bar(p, y, name, moves) {
     const label = text([x + width / 2, y], `${i} → ${j}`, { class: "small" });
     return moves.length > 1 && width > 40 ? [part, label] : [part];
   });
-  const sum = text([left + scale * total + 7, y], fraction(total), { class: "start strong" });
+  const sum = text([left + scale * total + 7, y], fraction(total), { class: "start strong", "data-entry": name });
   return [text([left - 8, y], name, { class: "end" }), ...parts, sum];
 }
 
@@ -88,15 +102,17 @@ export default function cycle(root) {
   const range = { min: 0, max: 1, step: 0.05, value: 0.8 };
   const bias = slider("Clockwise probability", range, (p) => `p = ${p.toFixed(2)}`);
   const [triangle, atState, onEdge] = [picture(280), picture(62), picture(62)];
-  const [stationary, balance] = [note(), note()];
+  const [stationary, balance, legend] = [note(), note(), key()];
   const edgeTest = panel("On an edge: flow each way", onEdge.element, balance);
-  const tests = panel("At a state: flow in and flow out", atState.element, stationary, edgeTest);
+  const stateTest = panel("At a state: flow in and flow out", atState.element, stationary);
+  // The verdict that the slider can change comes first, so that a phone shows it without scrolling.
+  const tests = html("div", { class: "panel" }, edgeTest, stateTest);
   /** @type {Crowd} */
   let crowd;
 
   play(root, {
     settings: [bias],
-    panels: [panel("The flows π(i) P(i, j)", triangle.element), tests],
+    panels: [panel("The flows π(i) P(i, j)", triangle.element, legend), tests],
     continuous: true,
     pace: 0,
     rate: () => WALKERS / SECONDS_ON_AN_EDGE,
@@ -116,12 +132,14 @@ export default function cycle(root) {
         ...bar(p, 16, "0 → 1", [[0, 1]]),
         ...bar(p, 46, "1 → 0", [[1, 0]]),
       );
+      legend.replaceChildren(direction(p, 1, "clockwise"), direction(p, 2, "back"), changeKey());
       stationary.replaceChildren(verdict("good", "π is stationary."), " Every state gains just as much as it loses.");
-      const net = `A net flow of ${fraction(Math.abs(flow(p, 0, 1) - flow(p, 1, 0)))}`;
+      const net = entry("net flow", fraction(Math.abs(flow(p, 0, 1) - flow(p, 1, 0))));
+      const way = `${p > 0.5 ? "" : "counter"}clockwise`;
       balance.replaceChildren(
         ...(isBalanced(p)
-          ? [verdict("good", "Detailed balance holds."), " The two flows on each edge are equal."]
-          : [verdict("bad", "Detailed balance fails."), ` ${net} circulates ${p > 0.5 ? "" : "counter"}clockwise.`]),
+          ? [verdict("good", "Detailed balance holds.", "balance"), " The two flows on each edge are equal."]
+          : [verdict("bad", "Detailed balance fails.", "balance"), " A net flow of ", net, ` circulates ${way}.`]),
       );
     },
 

@@ -2,10 +2,11 @@
 
 import { seeded } from "../models/random.js";
 import { blockers, count, exits, GRAPHS, greedy, maxDegree, randomMove, recolor } from "../models/recoloring.js";
+import { changeKey, entry } from "../shared/changes.js";
 import { coloredGraph, places, spoken } from "../shared/colorings.js";
 import { button, menu, slider } from "../shared/controls.js";
 import { html, hue } from "../shared/elements.js";
-import { note, panel, picture, WIDTH } from "../shared/panels.js";
+import { key, note, panel, picture, WIDTH } from "../shared/panels.js";
 import { play } from "../shared/player.js";
 import { disk, line, route, text } from "../shared/shapes.js";
 import { letter, list, verdict, whole } from "../shared/words.js";
@@ -61,7 +62,8 @@ export default function recoloring(root) {
   const [prompt, tally, meter] = [html("p", { class: "prompt" }), html("p", { class: "tally" }), html("progress")];
   const [freedom, reach] = [note(), note()];
   meter.setAttribute("aria-label", "Share of the proper colorings visited");
-  const side = panel("Try a move by hand", prompt, palette, freedom, panel("Colorings visited", meter, tally, reach));
+  const visited = panel("Colorings visited", meter, tally, reach, key(changeKey()));
+  const side = panel("Try a move by hand", prompt, palette, freedom, visited);
 
   let chosen = 0;
   /** @type {ReturnType<typeof begin>} */
@@ -127,11 +129,13 @@ export default function recoloring(root) {
       prompt.replaceChildren("Pick a vertex, then a color for ", html("b", {}, letter(chosen)), ":");
       const [ways, moves] = [exits(graph, q, x), x.length * q];
       freedom.replaceChildren(
-        ...(ways ? [`${ways}`] : [verdict("bad", "Frozen:"), " none"]),
-        ` of the ${moves} moves would change this coloring.`,
+        ...(ways ? [entry("ways", ways)] : [verdict("bad", "Frozen:", "ways"), " none"]),
+        " of the ",
+        entry("moves", moves),
+        " moves would change this coloring.",
       );
       meter.value = seen.size / total;
-      tally.textContent = `${whole(seen.size)} of the ${whole(total)} proper colorings`;
+      tally.replaceChildren(entry("seen", whole(seen.size)), " of the ", entry("all", whole(total)), " proper colorings");
     },
 
     describe() {

@@ -45,6 +45,27 @@ export function changes(graph, q, pair) {
 }
 
 /**
+ * Whether some sequence of moves makes the copies equal. The search tries the closest pairs first.
+ * @param {Graph} graph
+ * @param {number} q
+ * @param {Pair} start
+ */
+export function canMeet(graph, q, start) {
+  const seen = new Set([`${start}`]);
+  /** @type {Pair[][]} */
+  const byDistance = Array.from({ length: graph.neighbors.length + 1 }, () => []);
+  for (let pair = /** @type {Pair | undefined} */ (start); pair; pair = byDistance.find((some) => some.length)?.pop()) {
+    const from = pair;
+    if (distance(from) === 0) return true;
+    for (const next of eachMove(graph, q, (v, c) => recolorBoth(graph, from, v, c)).flat()) {
+      if (!seen.has(`${next}`)) byDistance[distance(next)].push(next);
+      seen.add(`${next}`);
+    }
+  }
+  return false;
+}
+
+/**
  * The proof's counts at distance d: at least so many good moves, and at most so many bad ones.
  * @param {Graph} graph
  * @param {number} q

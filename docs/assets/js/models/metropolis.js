@@ -74,10 +74,20 @@ export class Run {
     this.arrivals = [0, 0, 0];
     /** @type {ReturnType<typeof attempt>[]} */
     this.latest = [];
+    /** @type {ReturnType<typeof attempt> | null} A proposal whose verdict is still to come. */
+    this.pending = null;
+  }
+
+  /** Propose a move, or decide the one proposed. If no neighbor is proposed, there is nothing to decide. */
+  halfStep() {
+    if (this.pending) return this.step();
+    this.pending = attempt(this.weights, this.state, this.random);
+    if (this.pending.proposed === this.state) this.step();
   }
 
   step() {
-    const move = attempt(this.weights, this.state, this.random);
+    const move = this.pending ?? attempt(this.weights, this.state, this.random);
+    this.pending = null;
     this.t += 1;
     this.state = move.to;
     this.visits[move.to] += 1;

@@ -36,14 +36,15 @@ export function places({ neighbors, ring }, center, radius, gap) {
  * @param {ReturnType<typeof places>} spots
  * @param {number} size The radius of a vertex.
  * @param {SVGElement[]} marks Drawn over the edges and under the vertices.
+ * @param {string} copy Tells its entries from those of another coloring in the same figure.
  */
-export function coloredGraph({ neighbors }, coloring, spots, size, marks) {
+export function coloredGraph({ neighbors }, coloring, spots, size, marks, copy = "") {
   const edges = neighbors.flatMap((others, v) =>
     others.filter((w) => v < w).map((w) => line([spots[v].at, spots[w].at], { class: "edge" })),
   );
   const vertices = spots.flatMap(({ at, name }, v) => [
     disk(at, size, { class: "tint", style: hue(coloring[v]) }),
-    text(at, coloring[v], { class: "strong" }),
+    text(at, coloring[v], { class: "strong", "data-entry": `vertex ${v} of ${spots.length} ${copy}` }),
     text(name, letter(v), { class: "muted" }),
   ]);
   return svg("g", {}, ...edges, ...marks, ...vertices);

@@ -22,7 +22,7 @@ export function moveGrid(n, q, pick) {
    * @param {number} c
    */
   function square(v, c) {
-    const element = button("", () => pick(v, c), { tabindex: -1 });
+    const element = button("", () => pick(v, c), { tabindex: -1, "data-entry": `move ${v}, ${c} of ${n}` });
     element.addEventListener("focus", () => {
       for (const other of squares.flat()) other.tabIndex = other === element ? 0 : -1;
     });

@@ -16,23 +16,26 @@ export function panel(title, ...children) {
 }
 
 /**
- * An SVG to draw in. A wide one fills the column and makes its panel do so too.
+ * An SVG to draw in. A wide one fills the column and makes its panel do so too. On a phone its height is `short`.
  * @param {number} height
  */
-export function picture(height, { wide = false } = {}) {
+export function picture(height, { wide = false, short = height } = {}) {
   const element = svg("svg", { role: "img", class: wide ? "picture wide" : "picture" });
-  if (wide) element.style.height = `${height}px`;
   return {
     element,
     get width() {
       return (wide && element.clientWidth) || WIDTH;
+    },
+    get height() {
+      return wide && this.width < 1.25 * WIDTH ? short : height;
     },
     /**
      * @param {string} description What a screen reader says in its place.
      * @param {Node[]} shapes
      */
     draw(description, ...shapes) {
-      element.setAttribute("viewBox", `0 0 ${this.width} ${height}`);
+      if (wide) element.style.height = `${this.height}px`;
+      element.setAttribute("viewBox", `0 0 ${this.width} ${this.height}`);
       element.setAttribute("aria-label", description);
       element.replaceChildren(...shapes);
     },

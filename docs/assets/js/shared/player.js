@@ -1,5 +1,6 @@
 // What every figure shares: its layout, its buttons, its clock and its voice.
 
+import { changeMarks } from "./changes.js";
 import { button } from "./controls.js";
 import { html } from "./elements.js";
 
@@ -13,6 +14,7 @@ import { html } from "./elements.js";
  * @property {() => import("./elements.js").Child[]} describe What has just happened, in a line or two.
  * @property {() => number} rate Steps a second.
  * @property {() => void} [change] Follow a change of the settings. By default, `reset`.
+ * @property {{name: () => string, take: () => void}} [byHand] Replaces the Step button's name and action.
  * @property {() => boolean} [finished] Whether a run should pause here.
  * @property {() => void} [again] Begin anew when Run is pressed at the finish.
  * @property {number} [pace] Seconds between pictures during a run; 0 for smooth motion.
@@ -29,10 +31,11 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
  * @returns {(move: () => void) => void} Pauses, makes a move of the reader's own, and reports it.
  */
 export function play(root, figure) {
-  const { pace = 0.2, stride = 1 } = figure;
-  const run = button("Run", () => (frame ? act(() => {}) : start()), { class: "run" });
-  const step = figure.continuous ? [] : [button("Step", () => act(figure.step))];
-  const reset = button("Reset", () => act(figure.reset));
+  const { pace = 0.2, stride = 1, byHand = { name: () => "Step", take: figure.step } } = figure;
+  const marks = changeMarks(root);
+  const run = button("Run", () => (frame ? act(marks.forget) : start()), { class: "run" });
+  const step = button("", () => act(byHand.take));
+  const reset = button("Reset", () => act(rewind));
   const settings = html("div", { class: "settings" }, ...figure.settings.map((s) => s.element));
   const status = html("p", { class: "status" });
   const voice = html("p", { class: "unseen", role: "status" });
@@ -40,10 +43,19 @@ export function play(root, figure) {
   let frame = 0;
   let owed = 0;
   let said = new Set();
+  /** @type {EventTarget | null} */
+  let dragged = null;
 
   function show() {
     figure.draw(owed);
     status.replaceChildren(...figure.describe());
+    if (step.textContent !== byHand.name()) step.textContent = byHand.name();
+    marks.show();
+  }
+
+  function rewind() {
+    figure.reset();
+    marks.forget();
   }
 
   /** The notes under the pictures that have changed since the last call. */
@@ -60,6 +72,7 @@ export function play(root, figure) {
 
   function start() {
     if (figure.finished?.()) figure.again?.();
+    marks.forget();
     run.textContent = "Pause";
     voice.textContent = "Running.";
     watcher.observe(root);
@@ -75,7 +88,7 @@ export function play(root, figure) {
       owed -= steps;
       for (let i = 0; i < steps; i++) {
         figure.step();
-        if (figure.finished?.()) return act(() => {});
+        if (figure.finished?.()) return act(marks.forget);
       }
       show();
     });
@@ -91,23 +104,34 @@ export function play(root, figure) {
   /** @param {() => void} move */
   function act(move) {
     pause();
+    dragged = null;
+    marks.remember();
     move();
     show();
+    marks.compare();
     announce();
   }
 
-  settings.addEventListener("input", () => {
+  settings.addEventListener("input", ({ target }) => {
+    // A whole drag is one action, however many values it passes.
+    if (target !== dragged) marks.remember();
+    dragged = target;
     (figure.change ?? figure.reset)();
     show();
+    marks.compare();
     announce();
   });
+  for (const type of ["change", "pointerdown"]) settings.addEventListener(type, () => (dragged = null));
   document.addEventListener("visibilitychange", () => document.hidden && pause());
   // The pictures that fill the column are drawn to its width.
   new ResizeObserver(show).observe(settings);
 
-  const buttons = html("div", { class: "buttons" }, ...step, run, reset);
+  const buttons = html("div", { class: "buttons" }, ...(figure.continuous ? [] : [step]), run, reset);
+  const controls = html("div", { class: "controls" }, settings, html("div", { class: "console" }, buttons, status));
   const panels = html("div", { class: "panels" }, ...figure.panels);
-  root.append(settings, html("div", { class: "console" }, buttons, status), panels, voice);
+  // On a phone the controls cover the top of the screen, and focus must not land under them.
+  new ResizeObserver(() => root.style.setProperty("--controls", `${controls.offsetHeight}px`)).observe(controls);
+  root.append(controls, panels, voice);
   figure.reset();
   show();
   news();

@@ -113,7 +113,7 @@ export function axes({ left, right, top, bottom }, across, up) {
     { class: "axes" },
     ...up.ticks.flatMap((y) => [
       line([at(0, y), at(across.max, y)], { class: "rule" }),
-      text([left - 6, at(0, y)[1]], y, { class: "end" }),
+      text([left - 6, at(0, y)[1]], y, { class: "end", ...(y === up.ticks.at(-1) && { "data-entry": up.title }) }),
     ]),
     ...across.ticks.flatMap((x) => [
       line([[at(x, 0)[0], bottom], [at(x, 0)[0], bottom + 4]]),

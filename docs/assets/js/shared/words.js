@@ -45,7 +45,8 @@ export function tied(formula) {
  * Words in green after a check mark, in red after a cross, or in plain bold.
  * @param {"good" | "bad" | "neutral"} kind
  * @param {string} words
+ * @param {string} [name] Makes it an entry, which is marked when it changes.
  */
-export function verdict(kind, words) {
-  return html("b", { class: `verdict ${kind}` }, words);
+export function verdict(kind, words, name) {
+  return html("b", { class: `verdict ${kind}`, ...(name && { "data-entry": name }) }, words);
 }
