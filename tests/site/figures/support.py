@@ -1,6 +1,7 @@
 """The figures' pages and graphs, and a reader's handle on one figure."""
 
 import networkx as nx
+import pytest
 
 PAGES = {
     "cycle": "lecture/reversibility/",
@@ -16,7 +17,13 @@ GRAPHS = {
     "5-cycle": nx.cycle_graph(5),
     "Petersen": nx.petersen_graph(),
 }
-PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+
+
+def only_quick(*names):
+    """Run a test on every figure, and mark it slow on all but these."""
+    marked = [pytest.param(n, marks=() if n in names else pytest.mark.slow) for n in PAGES]
+    return pytest.mark.parametrize("name", marked)
 
 
 class Figure:

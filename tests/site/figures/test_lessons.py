@@ -9,6 +9,14 @@ from playwright.sync_api import expect
 from lecturelib import ColoringChain, ReflectingWalk, metropolis_chain
 from tests.site.figures.support import GRAPHS, PHONE
 
+# How many points of a chart's curves lie outside its first pair of axes.
+STRAYS = """(chart) => {
+    const frame = chart.querySelector(".axes > polyline:last-of-type");
+    const [top, , end] = frame.points;
+    const points = [...chart.querySelectorAll(".curve, .band")].flatMap((c) => [...c.points]);
+    return points.filter(({ x, y }) => x < top.x || x > end.x || y < top.y || y > end.y).length;
+}"""
+
 
 def colors(shown):
     """The color of each vertex, as a screen reader hears it."""
@@ -36,7 +44,9 @@ def test_metropolis_shows_the_matrix_and_each_verdict(figure):
     expect(shown.root.locator("tr + tr td")).to_have_text(list(map(str, chain.matrix.flat)))
     state, verdicts = "a", set()
     for _ in range(20):
-        shown.press("Step")
+        shown.press("Propose")
+        if shown.button("Decide").count():
+            shown.press("Decide")
         said = shown.voice.text_content()
         if move := re.search(r"propose (\w) → (\w), .* probability (\S+)\. (\w+)", said):
             source, proposed, chance, verdict = move.groups()
@@ -46,6 +56,20 @@ def test_metropolis_shows_the_matrix_and_each_verdict(figure):
         verdicts.add(move and move[4])
         assert f"The chain is at {state}" in shown.description()
     assert verdicts == {"Accepted", "Refused", None}
+
+
+def test_metropolis_keeps_the_verdict_back_until_it_is_asked_for(figure):
+    shown = figure("metropolis")
+    shown.press("Propose")
+    expect(shown.voice).to_contain_text("Step 1: propose a → b. What is the chance")
+    assert "The chain is at a" in shown.description()
+    first = shown.root.locator(".panel").first.inner_html() + shown.status.inner_html()
+    assert not re.search("2/3|uniform draw|good|bad", first)
+    expect(shown.root.locator(".used, .changed")).to_have_count(0)
+    expect(shown.button("Decide")).to_be_focused()
+    shown.page.keyboard.press("Enter")
+    expect(shown.voice).to_contain_text("1: propose a → b, to be accepted with probability 2/3")
+    expect(shown.button("Propose")).to_be_focused()
 
 
 def test_metropolis_misses_the_target_if_only_accepted_moves_are_recorded(figure):
@@ -143,6 +167,48 @@ def test_a_coupled_run_pauses_when_the_copies_meet_and_the_next_is_new(figure):
     shown.run(20)
     expect(shown.root.locator(".picture .faint")).to_have_count(1)
     assert colors(shown) != first
+
+
+@pytest.mark.slow
+def test_a_long_coupled_run_goes_on_until_the_copies_meet_and_stays_in_the_chart(figure):
+    shown = figure("coupling")
+    shown.choose("4-cycle", 4)
+    # Moves that change nothing fill the first chart, whatever the random numbers are.
+    square = shown.button("Vertex D, color 2: neutral")
+    square.evaluate("(square) => { for (let t = 0; t < 59; t++) square.click(); }")
+    shown.press("Run")
+    for _ in range(100):
+        shown.page.clock.fast_forward(1000)
+        if shown.button("Run").count():
+            break
+    expect(shown.status).to_contain_text("They have met")
+    assert int(re.search(r"Step (\d+)", shown.status.text_content())[1]) > 60
+    assert shown.root.locator(".wide").evaluate(STRAYS) == 0
+
+
+@pytest.mark.slow
+def test_a_coupled_run_that_can_never_end_says_why_it_stops(figure):
+    shown = figure("coupling")
+    shown.choose("Triangle", 3)
+    expect(shown.voice).to_contain_text("These copies can never meet")
+    shown.press("Run")
+    for _ in range(20):
+        shown.page.clock.fast_forward(1000)
+    expect(shown.voice).to_contain_text("Step 60: no sequence of moves can make these copies meet")
+    expect(shown.button("Run")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_the_walk_stays_in_its_chart_for_every_p(figure):
+    shown = figure("walk", **PHONE)
+    shown.slide("Time", 400)
+    chart = shown.root.locator(".wide")
+    for percent in range(30, 71):
+        shown.slide("Up probability", percent / 100)
+        assert chart.evaluate(STRAYS) == 0, percent
+    top = int(chart.locator('[data-entry="state"]').text_content())
+    exact = ReflectingWalk(0.7).distribution(400, 0)
+    assert sum(exact.get(i, 0) for i in range(top + 1)) > 0.995
 
 
 def test_the_walk_settles_spreads_or_leaves(figure):

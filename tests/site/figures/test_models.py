@@ -168,6 +168,44 @@ def test_coupling_moves_and_what_the_proof_promises(javascript, name):
             assert factor is None or d + chain.drift(x, y) <= d * factor + 1e-12
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PAIRED)
+@pytest.mark.parametrize("q", [3, 4])
+def test_copies_that_can_meet_are_sure_to(javascript, name, q):
+    """With more colors there is always a good move. So no run goes on forever unexplained."""
+    start, can_meet = javascript(
+        COLORINGS, "[STARTS[name], canMeet(GRAPHS[name], q, STARTS[name])]", name=name, q=q
+    )
+    chain = ColoringChain(GRAPHS[name], q)
+    states = list(chain.colorings())
+    number = {x: i for i, x in enumerate(states)}
+    moves = list(itertools.product(chain.vertices, range(q)))
+    after = np.array([[number[chain.step(x, *move)] for move in moves] for x in states])
+    hopeful = np.eye(len(states), dtype=bool)
+    while (more := hopeful[after[:, None], after[None]].any(axis=2) & ~hopeful).any():
+        hopeful |= more
+    reached = np.zeros_like(hopeful)
+    reached[number[tuple(start[0])], number[tuple(start[1])]] = True
+    size = 0
+    while size < (size := reached.sum()):
+        xs, ys = reached.nonzero()
+        reached[after[xs], after[ys]] = True
+    assert set(hopeful[reached].tolist()) == {can_meet}
+
+
+@pytest.mark.slow
+def test_metropolis_takes_the_same_path_in_half_steps(javascript):
+    whole, halves = javascript(
+        METROPOLIS,
+        """[() => "step", (k) => (k % 5 ? "halfStep" : "step")].map((how) => {
+            const run = new Run([3, 2, 1], seeded(1), 200);
+            for (let k = 0; run.t < 200; k++) run[how(k)]();
+            return run.latest;
+        })""",
+    )
+    assert halves == whole
+
+
 def test_coupling_mean_distance_is_near_the_exact_one(javascript):
     (x, y), means = javascript(
         COLORINGS,
