@@ -81,9 +81,10 @@ def visit(browser, site):
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("response", lambda reply: reply.status < 400 or faults.append(reply.url))
         page = context.new_page()
-        page.goto(site.url + path, wait_until="networkidle")
+        page.goto(site.url + path)
         if options.get("java_script_enabled", True):
             expect(page.locator(".explore:not(.live)")).to_have_count(0, timeout=60_000)
+            page.evaluate("document.fonts.ready")
         return page
 
     yield visit

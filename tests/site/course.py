@@ -28,6 +28,12 @@ MKDOCS = (sys.executable, "-m", "mkdocs")
 UNTIDY = re.compile(r"np\.(float|int|str_)|Warning: (?!Perfect sampling)")
 
 
+def slow_except(cases, *quick):
+    """Parameters of which only a sample is in the default run."""
+    assert set(quick) <= set(cases)
+    return [pytest.param(case, marks=[] if case in quick else pytest.mark.slow) for case in cases]
+
+
 def markdown(page):
     return (DOCS / page).read_text(encoding="utf-8")
 

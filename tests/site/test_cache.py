@@ -82,6 +82,7 @@ def test_a_failure_is_never_kept(project, runs):
     assert printed(project) == ["mended"]
 
 
+@pytest.mark.slow
 def test_a_killed_build_harms_nothing(project, runs):
     slow = "import os, sys, time\nprint('half')\nif 'HANG' in os.environ:\n"
     slow += "    print('hanging', file=sys.stderr, flush=True)\n    time.sleep(600)\nprint('whole')"
@@ -98,6 +99,7 @@ def test_a_killed_build_harms_nothing(project, runs):
     assert printed(project) == ["first", "half\nwhole"]
 
 
+@pytest.mark.slow
 def test_a_result_is_not_kept_if_the_package_changed_meanwhile(project, runs):
     module = project / "lecturelib/trial.py"
     replace(project / "docs/index.md", "print('first')", f"open({str(module)!r}, 'w').close()")

@@ -148,6 +148,7 @@ def test_without_an_address_the_exports_use_their_own_folder():
     assert "pip install ./package.whl" in script(lesson)
 
 
+@pytest.mark.slow
 def test_the_home_page_offers_only_what_exists(project):
     add_hooks(project)
     (project / "docs/index.md").write_text("# Home\n\n<!-- install -->\n\n<!-- pdf -->\n")

@@ -45,9 +45,7 @@ def test_the_course_is_complete(articles):
 def test_every_block_has_run_and_its_output_is_tidy(articles, page):
     blocks = articles[page].select(".block")
     assert len(blocks) == sum(block.runs for block in python_blocks(markdown(page)))
-    assert [
-        text.text for text in articles[page].select(".output") if UNTIDY.search(text.text)
-    ] == []
+    assert not UNTIDY.search("\n".join(output.text for output in articles[page].select(".output")))
 
 
 @pytest.mark.parametrize("page", TAUGHT)

@@ -6,33 +6,27 @@ from collections import Counter
 from urllib.parse import urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from lecturelib import metropolis_chain
 from lecturelib._docs.blocks import python_blocks
 from lecturelib._docs.exports import page_url
-from tests.site.course import PAGES, markdown
+from tests.site.accessibility import violations
+from tests.site.course import PAGES, markdown, slow_except
 
-VIEWS = {
-    "light": {"viewport": {"width": 1280, "height": 900}},
-    "dark": {"viewport": {"width": 1280, "height": 900}, "color_scheme": "dark"},
-    "phone": {"viewport": {"width": 375, "height": 700}, "has_touch": True},
-}
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
+DESKTOP = {"viewport": {"width": 1280, "height": 900}}
+PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
 UNFOLD = """async () => {
     for (const box of document.querySelectorAll("article details")) box.open = true;
     await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+    await Promise.allSettled(document.getAnimations().map((animation) => animation.finished));
 }"""
+every_page = pytest.mark.parametrize("name", slow_except(PAGES, "index.md", "lecture/countable.md"))
 
 
-@pytest.mark.parametrize("view", VIEWS)
-@pytest.mark.parametrize("name", PAGES)
-def test_everyone_can_read_the_page(visit, name, view):
-    page = visit(page_url(name), **VIEWS[view])
+def assert_everyone_can_read(page):
     page.evaluate(UNFOLD)
-    results = Axe().run(page, options=WCAG)
-    assert results.violations_count == 0, results.generate_report()
+    assert violations(page) == ""
     ids = Counter(page.eval_on_selector_all("[id]", "all => all.map((element) => element.id)"))
     assert [name for name, count in ids.items() if count > 1] == []
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
@@ -42,16 +36,44 @@ def test_everyone_can_read_the_page(visit, name, view):
     assert page.eval_on_selector_all("span.formula", clipped) == []
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_a_first_visit_is_under_500_kb(visit, site, name):
-    page = visit(page_url(name))
+def bytes_fetched(page, site, name):
     fetched = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
     files = {site.folder.parent / urlsplit(address).path[1:] for address in fetched}
     files |= {site.folder / page_url(name) / "index.html", site.folder / "search/search_index.json"}
     files |= set(site.folder.glob("assets/javascripts/workers/*.js"))
-    assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) < 500_000
+    return sum(len(gzip.compress(file.read_bytes(), 6)) for file in files)
 
 
+@every_page
+def test_a_page_is_under_500_kb_and_everyone_can_read_it_in_both_themes(visit, site, name):
+    page = visit(page_url(name), color_scheme="dark", **DESKTOP)
+    page.wait_for_load_state("networkidle")
+    assert bytes_fetched(page, site, name) < 500_000
+    expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
+    assert_everyone_can_read(page)
+    page.get_by_title("Switch to the light theme").click()
+    expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "default")
+    assert_everyone_can_read(page)
+
+
+@every_page
+def test_everyone_can_read_a_page_on_a_phone(visit, name):
+    page = visit(page_url(name), **PHONE)
+    page.wait_for_load_state("networkidle")
+    assert_everyone_can_read(page)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("tokens", ["code .kn", ".solution code .nb", ".theorem mi, .theorem mn"])
+def test_one_faint_kind_of_token_is_noticed(visit, tokens):
+    """Of the tokens that look alike, `violations` checks only a few."""
+    page = visit("lecture/countable/")
+    page.add_style_tag(content=f"{tokens} {{ color: #ddd !important }}")
+    page.evaluate(UNFOLD)
+    assert "color-contrast" in violations(page)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "target"),
     [
@@ -62,13 +84,17 @@ def test_a_first_visit_is_under_500_kb(visit, site, name):
 )
 def test_search_finds(visit, site, words, target):
     page = visit("lecture/metropolis/")
+    page.wait_for_load_state("networkidle")
     page.get_by_role("textbox", name="Search").press_sequentially(words)
     results = page.locator(".md-search-result__list")
     expect(results.locator(f"a[href^='{site.url}{target}']").first).to_be_visible(timeout=60_000)
     assert results.locator("svg, math").count() == 0
 
 
-@pytest.mark.parametrize("name", ["index.md", "lecture/metropolis.md", "applications/timetable.md"])
+@pytest.mark.parametrize(
+    "name",
+    slow_except(["index.md", "lecture/metropolis.md", "applications/timetable.md"], "index.md"),
+)
 def test_the_copy_button_gives_exactly_the_code(visit, name):
     page = visit(page_url(name), permissions=["clipboard-read", "clipboard-write"])
     page.evaluate(UNFOLD)
@@ -79,6 +105,7 @@ def test_the_copy_button_gives_exactly_the_code(visit, name):
     assert copied == [block.code for block in python_blocks(markdown(name)) if block.runs]
 
 
+@pytest.mark.slow
 def test_a_copied_example_has_no_prompts_or_results(visit):
     page = visit("reference/metropolis/", permissions=["clipboard-read", "clipboard-write"])
     page.locator(".highlight:has(.gp) [data-md-type=copy]").first.click()
@@ -87,6 +114,7 @@ def test_a_copied_example_has_no_prompts_or_results(visit):
     assert copied.split() == "".join(example.source for example in examples).split()
 
 
+@pytest.mark.slow
 def test_printing_does_not_give_the_solutions_away(visit):
     page = visit("lecture/metropolis/")
     page.emulate_media(media="print")
@@ -94,6 +122,7 @@ def test_printing_does_not_give_the_solutions_away(visit):
     expect(page.locator(".solution").first).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_math_and_plots_need_no_javascript(visit):
     page = visit("lecture/metropolis/", java_script_enabled=False)
     expect(page.locator(".output mfrac").first).to_be_visible()

@@ -7,7 +7,15 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from tests.site.course import MKDOCS, PATIENCE, add_hooks, configure, environment, write_blocks
+from tests.site.course import (
+    MKDOCS,
+    PATIENCE,
+    add_hooks,
+    configure,
+    environment,
+    slow_except,
+    write_blocks,
+)
 
 
 def eventually(read, text):
@@ -23,10 +31,16 @@ def eventually(read, text):
 
 
 @pytest.fixture
-def served(project):
+def hooks():
+    return True
+
+
+@pytest.fixture
+def served(project, hooks):
     """Starts the server, and gives a function that reads the home page."""
     configure(project, fork=True)
-    add_hooks(project)
+    if hooks:
+        add_hooks(project)
     (project / "lecturelib/trial.py").write_text("WORD = 'old'\n")
     write_blocks(project, "from lecturelib.trial import WORD\nprint(WORD * 2)")
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -43,12 +57,27 @@ def served(project):
             server.kill()
 
 
+@pytest.mark.parametrize("hooks", slow_except([False, True], False))
 def test_an_edit_to_the_package_shows(project, served):
     assert eventually(served, "oldold")
     (project / "lecturelib/trial.py").write_text("WORD = 'newer'\n")
     assert eventually(served, "newernewer")
 
 
+@pytest.mark.slow
+def test_mending_the_package_brings_the_workers_back(project, served):
+    assert eventually(served, "oldold")
+    package = project / "lecturelib/__init__.py"
+    source = package.read_text()
+    package.write_text("raise ImportError('a slip')\n")
+    assert eventually((project / "log").read_text, "block 1 (line 3) could not be run")
+    assert "a slip" in (project / "log").read_text()
+    package.write_text(source)
+    (project / "lecturelib/trial.py").write_text("WORD = 'newer'\n")
+    assert eventually(served, "newernewer")
+
+
+@pytest.mark.slow
 def test_mending_a_fault_brings_the_page_back(project, served):
     assert eventually(served, "oldold")
     faults = {"1 / 0": "raises", "raise SystemExit": "exits", "import os; os._exit(1)": "crashes"}

@@ -16,6 +16,7 @@ from tests.site.course import (
     html,
     one_core,
     printed,
+    slow_except,
     small_project,
     write_blocks,
 )
@@ -40,9 +41,9 @@ print(np.linalg.eigvalsh(rng.normal(size=(400, 400))).tolist())"""
 HANG = "import sys, time\nprint('hanging', file=sys.stderr, flush=True)\ntime.sleep({})"
 
 
-@pytest.fixture(params=[True, False], ids=["fork", "new interpreter"])
+@pytest.fixture(params=slow_except(["fork", "new interpreter"], "fork"))
 def project(request, tmp_path):
-    return small_project(tmp_path / "project", fork=request.param)
+    return small_project(tmp_path / "project", fork=request.param == "fork")
 
 
 def failure(project, code):
@@ -75,18 +76,23 @@ def test_a_block_past_its_time_is_named_with_the_line_it_reached(project):
 @posix_only
 @pytest.mark.parametrize(
     ("name", "report"),
-    [("SIGSEGV", "status -11. It had reached its line 2."), ("SIGKILL", "status -9.")],
+    [
+        ("SIGSEGV", "status -11. It had reached its line 2."),
+        pytest.param("SIGKILL", "status -9.", marks=pytest.mark.slow),
+    ],
 )
 def test_a_block_that_crashes_is_named(project, name, report):
     message = failure(project, f"import signal\nsignal.raise_signal(signal.{name})")
     assert message.endswith(f"crashes or exits, with {report}")
 
 
-def test_a_broken_package_stops_the_build_with_its_error(project):
+@pytest.mark.slow
+def test_a_broken_module_fails_the_block_that_imports_it(project):
     (project / "lecturelib/trial.py").write_text("1 / 0\n")
     assert "raises" in failure(project, "import lecturelib.trial")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hooks", [False, True], ids=["on one page", "on two, with the hooks"])
 def test_blocks_run_at_the_same_time(tmp_path, hooks):
     if not hasattr(os, "sched_getaffinity") or len(os.sched_getaffinity(0)) < 2:
@@ -104,6 +110,7 @@ def test_blocks_run_at_the_same_time(tmp_path, hooks):
     build(project)
 
 
+@pytest.mark.slow
 def test_one_core_and_many_give_the_same_digits(project):
     write_blocks(project, LINEAR_ALGEBRA)
     build(project, OPENBLAS_NUM_THREADS="4")
@@ -114,6 +121,7 @@ def test_one_core_and_many_give_the_same_digits(project):
     assert printed(project) == many
 
 
+@pytest.mark.slow
 def test_megabytes_of_text_arrive_whole(project):
     write_blocks(project, "for k in range(300_000):\n    print(k)")
     build(project)
@@ -122,12 +130,14 @@ def test_megabytes_of_text_arrive_whole(project):
 
 
 @posix_only
-@pytest.mark.parametrize("send", [os.kill, getattr(os, "killpg", None)], ids=["alone", "terminal"])
-def test_ctrl_c_stops_the_build_and_every_worker(project, send):
+@pytest.mark.parametrize("target", slow_except(["the group", "the build alone"], "the group"))
+def test_ctrl_c_stops_the_build_and_every_worker(project, target):
+    send = os.killpg if target == "the group" else os.kill
     assert_nothing_outlives(project, lambda pid: send(pid, signal.SIGINT))
 
 
 @posix_only
+@pytest.mark.slow
 def test_no_worker_outlives_a_killed_build_for_long(project):
     assert_nothing_outlives(project, lambda pid: os.kill(pid, signal.SIGKILL), time_limit=3)
 

@@ -7,10 +7,11 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from lecturelib._docs.palette import COLORS
-from tests.site.course import markdown
+from tests.site.accessibility import WCAG
+from tests.site.course import markdown, slow_except
 from tests.site.figures.support import PAGES, PHONE, Figure
 
-every_figure = pytest.mark.parametrize("name", PAGES)
+every_figure = pytest.mark.parametrize("name", slow_except(PAGES))
 
 BOXES = """(elements) => elements.map((element) => {
     const { left, top, width, height } = element.getBoundingClientRect();
@@ -49,7 +50,7 @@ def assert_only_the_still_shows(box):
     expect(box.locator("summary")).to_be_hidden()
 
 
-@every_figure
+@pytest.mark.parametrize("name", PAGES)
 def test_keyboard_runs_pauses_and_replays(figure, name):
     shown = figure(name)
     start = shown.drawing()
@@ -105,15 +106,20 @@ def test_a_phone_has_large_targets_and_legible_text(figure, name):
 
 
 @every_figure
-@pytest.mark.parametrize("width", [320, 375, 1280])
-def test_nothing_jumps_during_a_run(figure, name, width):
-    shown = figure(name, viewport={"width": width, "height": 900})
+def test_nothing_jumps_during_a_run(figure, name):
+    shown = figure(name)
     parts = shown.root.locator(".buttons, .slider, .panel")
-    layout = parts.evaluate_all(BOXES)
-    shown.press("Run")
-    for _ in range(20):
-        shown.page.clock.fast_forward(900)
-        assert parts.evaluate_all(BOXES) == layout, shown.status.text_content()
+    for width in (320, 375, 1280):
+        shown.page.set_viewport_size({"width": width, "height": 900})
+        shown.root.scroll_into_view_if_needed()
+        shown.press("Reset")
+        layout = parts.evaluate_all(BOXES)
+        start = shown.drawing()
+        shown.press("Run")
+        for _ in range(20):
+            shown.page.clock.fast_forward(900)
+            assert parts.evaluate_all(BOXES) == layout, (width, shown.status.text_content())
+        assert shown.drawing() != start
 
 
 @every_figure
@@ -148,11 +154,10 @@ def test_it_follows_the_theme_and_passes_wcag_in_mid_run(figure, name):
     shown.run(1.2)
     shown.press("Pause")
     shown.page.clock.resume()
-    rules = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}
     for theme, other in ((1, "light"), (0, "dark")):
         ink = "rgb({}, {}, {})".format(*bytes.fromhex(COLORS["ink"][theme][1:]))
         expect(shown.root.locator("text:not(.hued, .muted, .axes *)").last).to_have_css("fill", ink)
-        assert Axe().run(shown.page, ".figure", rules).response["violations"] == []
+        assert Axe().run(shown.page, ".figure", WCAG).response["violations"] == []
         shown.page.get_by_title(f"Switch to the {other} theme").click()
 
 
@@ -173,6 +178,7 @@ def test_the_still_is_folded_on_screen_and_stands_in_print(figure, name):
     assert_only_the_still_shows(shown.box)
 
 
+@pytest.mark.slow
 def test_the_module_in_the_authors_guide_works(visit):
     [module] = re.findall(r"```js\n(.*?)```", markdown("authors.md"), re.DOTALL)
     page = visit(PAGES["cycle"])

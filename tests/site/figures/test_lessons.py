@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from lecturelib import ColoringChain, ReflectingWalk, metropolis_chain
 from tests.site.figures.support import GRAPHS, PHONE
 
+pytestmark = pytest.mark.slow
+
 
 def colors(shown):
     """The color of each vertex, as a screen reader hears it."""
