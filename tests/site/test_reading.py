@@ -64,7 +64,7 @@ def test_everyone_can_read_a_page_on_a_phone(visit, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("tokens", ["code .kn", ".solution code .nb", ".theorem mi, .theorem mn"])
+@pytest.mark.parametrize("tokens", ["code .kn", ".solution code .nb", "math mn"])
 def test_one_faint_kind_of_token_is_noticed(visit, tokens):
     """Of the tokens that look alike, `violations` checks only a few."""
     page = visit("lecture/countable/")
