@@ -23,6 +23,7 @@ from lecturelib._docs.worker import work
 # The same whatever the blocks import, or one block could change what another finds loaded.
 LIBRARIES = (
     "matplotlib.pyplot",
+    "mpmath",
     "networkx",
     "numba",
     "scipy.linalg",

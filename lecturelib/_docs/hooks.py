@@ -8,7 +8,6 @@ from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
@@ -70,7 +69,7 @@ def on_page_content(html: str, /, page: Page, config: MkDocsConfig, files: Files
         files.append(File.generated(config, _download(page.file, ".ipynb"), content=notebook))
 
 
-def on_serve(server: LiveReloadServer, /, config: MkDocsConfig, **_: Any) -> None:
+def on_serve(server: object, /, config: MkDocsConfig, **_: Any) -> None:
     """After a start from the cache, the first edit need not wait for the libraries to load."""
     _scheduler(config).warm_up()
 
