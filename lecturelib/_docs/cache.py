@@ -20,9 +20,11 @@ def digest(*parts: object) -> str:
 
 
 def source_digest(folder: Path = PACKAGE) -> str:
-    """A hash of the source as it is now on disk."""
+    """A hash of the source and the data as it is now on disk."""
     source = hashlib.sha256()
-    for name in sorted(glob.glob("**/*.py", root_dir=folder, recursive=True)):  # noqa: PTH207
+    for name in sorted(glob.glob("**/*.*", root_dir=folder, recursive=True)):  # noqa: PTH207
+        if not name.endswith((".py", ".txt", ".json")):
+            continue
         source.update(name.encode() + b"\0" + (folder / name).read_bytes() + b"\0")
     return source.hexdigest()
 

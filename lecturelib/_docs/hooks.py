@@ -8,7 +8,6 @@ from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
@@ -19,6 +18,7 @@ from lecturelib._docs.cache import cached
 from lecturelib._docs.extension import CourseExtension
 from lecturelib._docs.fetching import FetchError
 from lecturelib._docs.fonts import FONTS, notices, web_font
+from lecturelib._docs.reloading import forget_edited_package
 from lecturelib._docs.scheduler import Scheduler, scheduler_for
 from lecturelib._docs.wheel import build_wheel
 
@@ -27,6 +27,10 @@ PDFS = {
     "downloads/course-without-solutions.pdf": "a PDF without the solutions",
 }
 UNSEARCHED = re.compile(r"<(svg|math)\b.*?</\1>|</?span\b[^>]*>", re.DOTALL)
+
+
+def on_pre_build(config: MkDocsConfig) -> None:
+    forget_edited_package()
 
 
 def on_files(files: Files, config: MkDocsConfig) -> None:
@@ -72,7 +76,7 @@ def on_page_content(html: str, /, page: Page, config: MkDocsConfig, files: Files
         files.append(File.generated(config, _download(page.file, ".ipynb"), content=notebook))
 
 
-def on_serve(server: LiveReloadServer, /, config: MkDocsConfig, **_: Any) -> None:
+def on_serve(server: object, /, config: MkDocsConfig, **_: Any) -> None:
     """After a start from the cache, the first edit need not wait for the libraries to load."""
     _scheduler(config).warm_up()
 

@@ -15,7 +15,7 @@ from lecturelib._core.arguments import read_number
 from lecturelib._core.budgets import Limit
 from lecturelib._core.distributions import in_order, with_labels
 from lecturelib._core.states import read_path
-from lecturelib.plots._panel import WIDEST, axes, hue, ink, room
+from lecturelib.plots._panel import WIDEST, Points, axes, hue, ink, room
 from lecturelib.plots._text import PLAIN, SMALL, key, name, name_ticks, sizes
 
 HATCHES = ("", "////", "xxxx", "\\\\\\\\", "----", "++++")
@@ -133,13 +133,11 @@ def frequencies(path: Iterable[Hashable], target: Any = None, *, ax: Axes | None
     ax.set(xlabel="time t", ylabel="share of visits")
     ax.xaxis.set(major_formatter=EngFormatter(sep=""), minor_locator=NullLocator())
 
-    from scipy.optimize import isotonic_regression
-
     # The names move as little as they can, in least squares, to stand one line apart.
     size = sizes()[0] if len(states) <= 6 else SMALL
     line = min(1.15 * size / max(room(ax)[1] - 25, 30), 1 / len(states)) * top
     order, stack = np.argsort(shares[-1], kind="stable"), line * np.arange(len(states))
-    levels = isotonic_regression(shares[-1, order] - stack).x.clip(0, top - stack[-1]) + stack
+    levels = _nearest_rising(shares[-1, order] - stack).clip(0, top - stack[-1]) + stack
     for k, level in zip(order, levels, strict=True):
         ax.annotate(
             name(states[k]),
@@ -158,6 +156,13 @@ def frequencies(path: Iterable[Hashable], target: Any = None, *, ax: Axes | None
 def _dict_or_list(law: Any) -> Any:
     pairs = with_labels(law, "A distribution")
     return in_order(law, "A distribution") if pairs is None else dict(pairs)
+
+
+def _nearest_rising(y: Points) -> Points:
+    """Isotonic regression, by its max-min formula. SciPy's would cost a browser 14 MB."""
+    n = len(y)
+    lows = [[min(y[j : k + 1].mean() for k in range(i, n)) for j in range(i + 1)] for i in range(n)]
+    return np.array([max(row) for row in lows])
 
 
 def _probabilities(law: Any, order: list[Hashable] | None) -> dict[Hashable, float]:

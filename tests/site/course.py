@@ -26,7 +26,12 @@ PATIENCE = 120  # Seconds before a test gives up. This is no measure of speed.
 MKDOCS = (sys.executable, "-m", "mkdocs")
 # What a block should not show a reader: a bare NumPy scalar, or a warning that the page ignores.
 UNTIDY = re.compile(r"np\.(float|int|str_)|Warning: (?!Perfect sampling)")
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
+
+
+def slow_except(cases, *quick):
+    """Parameters of which only a sample is in the default run."""
+    assert set(quick) <= set(cases)
+    return [pytest.param(case, marks=[] if case in quick else pytest.mark.slow) for case in cases]
 
 
 def markdown(page):

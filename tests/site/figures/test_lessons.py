@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from lecturelib import ColoringChain, ReflectingWalk, metropolis_chain
 from tests.site.figures.support import GRAPHS, PHONE
 
+pytestmark = pytest.mark.slow
+
 # How many points of a chart's curves lie outside its first pair of axes.
 STRAYS = """(chart) => {
     const frame = chart.querySelector(".axes > polyline:last-of-type");

@@ -6,10 +6,7 @@ from playwright.sync_api import expect
 
 from tests.site.course import PATIENCE
 
-UNFOLD = (
-    "for (const box of document.querySelectorAll('article details:not(.code)')) box.open = true"
-)
-# The text of each part of an output. Typesetters differ in their spaces, and figures in their fonts.
+# The text of each part of an output. Typesetters differ in spaces, and figures in fonts.
 PARTS = """(block) => [...block.querySelector(".output").children].map((part) =>
     part.matches("figure") ? "figure"
     : part.matches(".formula") ? part.textContent.replace(/\\s/g, "")

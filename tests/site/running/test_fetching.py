@@ -27,6 +27,7 @@ def listing(site):
 
 def test_nothing_loads_before_the_reader_asks(visit):
     page = visit("lecture/metropolis/")
+    page.wait_for_load_state("networkidle")
     fetched = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
     assert [
         url for url in fetched if re.search("pyodide|bundled|worker.js|assets/python", url)

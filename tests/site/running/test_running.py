@@ -1,10 +1,10 @@
 """Run, Stop and Check, with real Python in the page."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.site.course import PATIENCE, WCAG
+from tests.site.accessibility import violations
+from tests.site.course import PATIENCE
 from tests.site.running.support import (
     button,
     finished,
@@ -59,7 +59,7 @@ far(1000)"""
     ("code", "shown"),
     [
         ("x = 1\nif x\n    pass", ["Line 2: if x\nSyntaxError: expected ':'"]),
-        ("import nothing", ["Line 1: import nothing\nModuleNotFoundError: No module named 'nothing'"]),
+        ("import nope", ["Line 1: import nope\nModuleNotFoundError: No module named 'nope'"]),
         ("input()", ["Line 1: input()\nEOFError: EOF when reading a line"]),
         ("print(1)\nraise SystemExit\nprint(2)", ["1"]),
         ("    for k in (1, 2):\n    \xa0\xa0\xa0\xa0print(k)", ["1\n2"]),
@@ -131,7 +131,8 @@ def test_the_page_outlives_a_crash(block):
     assert run_code(block, "print('next')") == ["next"]
 
 
-@pytest.mark.parametrize("width", [375, pytest.param(1280, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("width", [375, 1280])
 def test_edit_run_stop_and_reset_by_keyboard(visit, width):
     scheme = "light" if width == 375 else "dark"
     page = visit("", viewport={"width": width, "height": 700}, color_scheme=scheme)
@@ -151,8 +152,7 @@ def test_edit_run_stop_and_reset_by_keyboard(visit, width):
     expect(button(block, "Run")).to_be_focused()
 
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    results = Axe().run(page, options=WCAG)
-    assert results.violations_count == 0, results.generate_report()
+    assert violations(page) == ""
 
     keys.press("Tab")
     keys.press("Enter")
