@@ -18,7 +18,6 @@ from lecturelib._docs.cache import cached
 from lecturelib._docs.extension import CourseExtension
 from lecturelib._docs.fetching import FetchError
 from lecturelib._docs.fonts import FONTS, notices, web_font
-from lecturelib._docs.reloading import forget_edited_package
 from lecturelib._docs.scheduler import Scheduler, scheduler_for
 from lecturelib._docs.wheel import build_wheel
 
@@ -27,10 +26,6 @@ PDFS = {
     "downloads/course-without-solutions.pdf": "a PDF without the solutions",
 }
 UNSEARCHED = re.compile(r"<(svg|math)\b.*?</\1>|</?span\b[^>]*>", re.DOTALL)
-
-
-def on_pre_build(config: MkDocsConfig) -> None:
-    forget_edited_package()
 
 
 def on_files(files: Files, config: MkDocsConfig) -> None:

@@ -4,11 +4,8 @@ This Griffe extension finds the listings, and the templates in `templates/` lay 
 """
 
 import ast
-import inspect
-import textwrap
 from collections.abc import Iterator
-from pkgutil import resolve_name
-from types import FunctionType
+from functools import partial
 from typing import Any, NamedTuple
 
 import griffe
@@ -26,57 +23,51 @@ class Sources(griffe.Extension):
     """Gives each function a way to get its listings, for a template to call if it shows them."""
 
     def on_function(self, *, func: griffe.Function, **_: Any) -> None:
-        parent = func.path.rpartition(".")[0]
-        func.extra["lecturelib"]["listings"] = lambda: listings(resolve_name(parent), func.name)
+        func.extra["lecturelib"]["listings"] = partial(listings, func)
 
 
-def listings(owner: Any, name: str) -> list[Listing]:
-    """For a function of a module or a class."""
-    function = getattr(owner, name)
-    called = dict.fromkeys(_called(function, owner))
+def listings(function: griffe.Function) -> list[Listing]:
+    lines, definition = function.source.splitlines(), _definition(function)
+    if ast.get_docstring(definition):
+        del lines[definition.body[0].lineno - 1 : definition.body[0].end_lineno]
+    called = {other.path: other for other in _called(function)}
     return [
-        Listing(_file(function), _without_docstring(function)),
-        *(Listing(_file(other), _source(other)) for other in called if other is not function),
+        Listing(_file(function), "\n".join(lines)),
+        *(Listing(_file(other), other.source) for other in called.values()),
     ]
 
 
-def _file(function: FunctionType) -> str:
-    return function.__module__.replace(".", "/") + ".py"
+def _file(function: griffe.Function) -> str:
+    return function.module.path.replace(".", "/") + ".py"
 
 
-def _source(function: FunctionType) -> str:
-    return textwrap.dedent(inspect.getsource(function))
+def _definition(function: griffe.Function) -> Any:
+    return ast.parse(function.source).body[0]
 
 
-def _definition(function: FunctionType) -> Any:
-    return ast.parse(_source(function)).body[0]
-
-
-def _without_docstring(function: FunctionType) -> str:
-    lines, definition = _source(function).splitlines(keepends=True), _definition(function)
-    if ast.get_docstring(definition):
-        del lines[definition.body[0].lineno - 1 : definition.body[0].end_lineno]
-    return "".join(lines)
-
-
-def _called(function: FunctionType, owner: Any) -> Iterator[FunctionType]:
-    """The functions that it names, in order."""
+def _called(function: griffe.Function) -> Iterator[griffe.Function]:
+    """The functions that it names, in order, if they do more than pass a call on."""
     names = [n for n in ast.walk(_definition(function)) if isinstance(n, ast.Name | ast.Attribute)]
-    scope = function.__globals__ | {"self": owner}
     for node in sorted(names, key=lambda node: (node.lineno, node.col_offset)):
-        if isinstance(node, ast.Name):
-            found = scope.get(node.id)
-        elif isinstance(node.value, ast.Name) and node.value.id in scope:
-            found = getattr(scope[node.value.id], node.attr, None)
-            # A public method has an entry of its own.
-            found = None if node.value.id == "self" and node.attr[0] != "_" else found
-        else:
-            continue
-        if isinstance(found, FunctionType) and _is_worth_showing(found):
+        match node:
+            case ast.Name(id=name):
+                found = _member(function.module, name)
+            case ast.Attribute(value=ast.Name(id="self"), attr=name):
+                # A public method has an entry of its own.
+                found = _member(function.parent, name) if name.startswith("_") else None
+            case ast.Attribute(value=ast.Name(id=owner), attr=name):
+                found = _member(_member(function.module, owner), name)
+            case _:
+                continue
+        if isinstance(found, griffe.Function) and len(_definition(found).body) > 1:
             yield found
 
 
-def _is_worth_showing(function: FunctionType) -> bool:
-    module = function.__module__
-    is_readable = module.startswith("lecturelib.") and not module.startswith(_BENEATH)
-    return is_readable and len(_definition(function).body) > 1  # It does more than pass a call on.
+def _member(owner: Any, name: str) -> Any:
+    """What the name stands for in a module or a class, if that is in the readable layer."""
+    if owner is None or (member := owner.members.get(name)) is None:
+        return None
+    path = member.target_path if member.is_alias else member.path
+    if not path.startswith("lecturelib.") or path.startswith(_BENEATH):
+        return None
+    return member.final_target if member.is_alias else member

@@ -206,8 +206,8 @@ class ColoringChain:
         Examples:
             >>> import networkx as nx
             >>> path = ColoringChain(nx.path_graph(3), 4).simulate(100, (3, 1, 3), rng=0)
-            >>> path.shape, path[0]
-            ((101, 3), array([3, 1, 3]))
+            >>> path.shape, path[0].tolist()
+            ((101, 3), [3, 1, 3])
         """
         steps, x, n = read_count(steps, "steps"), self._start(start), self._graph.n
         remedy = "Use .run, which keeps one."
@@ -420,8 +420,8 @@ class ColoringChain:
         Examples:
             >>> import networkx as nx
             >>> chain = ColoringChain(nx.cycle_graph(4), 9)
-            >>> chain.couple((0, 1, 0, 1), (2, 3, 4, 5), 1000, rng=0)[[0, -1]]
-            array([4, 0])
+            >>> chain.couple((0, 1, 0, 1), (2, 3, 4, 5), 1000, rng=0)[[0, -1]].tolist()
+            [4, 0]
         """
         steps, graph = read_count(steps, "steps"), self._graph
         x, y = read_proper(x, graph, self.q), read_proper(y, graph, self.q)
