@@ -6,14 +6,15 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from lecturelib._core.budgets import FRACTION, TooLarge
 from lecturelib._core.numbers import ROUNDING, Number
 
-Seed = int | np.random.Generator | np.random.BitGenerator | np.random.SeedSequence | Any
+# In quotes, so that a browser need not load numpy.random until something is random.
+Seed: TypeAlias = "int | np.random.Generator | np.random.SeedSequence | Any"
 
 # What rounding can leave of a zero that was typed as, say, 1 - 0.9 - 0.1.
 RESIDUE = -1e-15

@@ -125,7 +125,7 @@ class Numbers:
             for first in range(0, len(self), 1000):
                 some = groups[first : first + 1000]
                 np.add.at(sums.array, some, self.array[first : first + 1000])
-                some = np.unique(some)
+                some = np.array(list(set(some.tolist())))
                 length = float(sums[some].digits() @ sizes[some])
                 DIGITS.check(length, "The exact answer", TO_FLOAT)
         return (self / sums[groups]).where(self.is_positive(), 0)

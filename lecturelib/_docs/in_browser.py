@@ -1,24 +1,20 @@
 """The Python side of the page's Run and Check buttons. Pyodide runs it in a Web Worker."""
 
 import contextlib
-import hashlib
 import importlib
-import io
 import itertools
 import json
 import linecache
-import site
 import sys
 import tempfile
 import textwrap
 import traceback
-import zipfile
 from collections.abc import Callable
-from typing import Any
 
 from lecturelib._docs.capture import FILE_NAME, BlockError, run_block
 from lecturelib._docs.grading import Wrong, grade
-from lecturelib._docs.import_hook import once_imported
+from lecturelib._docs.import_hook import loading_with, once_imported
+from lecturelib._docs.quick_flint import QuickFlint
 from lecturelib._docs.transcript import Output, Transcript, figure_html
 
 MOST_CHARACTERS = 50_000
@@ -27,28 +23,20 @@ MOST_FIGURES = 20
 _figure_numbers = itertools.count()
 
 
-def install(buffer: Any, sha256: str) -> bool:
-    """Unpack a wheel, if it is the one expected. Its compiled parts load when they are imported."""
-    wheel = buffer.to_bytes()  # From JavaScript's ArrayBuffer.
-    if hashlib.sha256(wheel).hexdigest() != sha256:
-        return False
-    zipfile.ZipFile(io.BytesIO(wheel)).extractall(site.getsitepackages()[0])
-    importlib.invalidate_caches()
-    return True
-
-
 def run(code: str, grading: str, description: str, post: Callable[[str, str], None]) -> str:
     """Post the kind and the content of each output. Gives the outcome as JSON.
 
     That has an `error`, or a `verdict` and its `message`, or nothing. `missing` names a module
     that an error asks for.
     """
+    importlib.invalidate_caches()  # Packages may have arrived since the last run.
     show = _Screen(description, post).show
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         contextlib.chdir(folder),
         contextlib.redirect_stderr(Transcript(show)),  # Progress bars go there.
         once_imported("tqdm", _without_threads),
+        loading_with("flint", QuickFlint),
     ):
         try:
             variables = run_block(_as_typed(code), show)

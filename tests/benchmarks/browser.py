@@ -8,19 +8,21 @@ uv run python -m tests.benchmarks.browser site [PAGE ...]
 import statistics
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from lecturelib._docs import chromium
 from lecturelib._docs.exports import page_url
 from tests.site.course import LESSONS, static_host
 from tests.site.pyodide_copy import FOLDER
-from tests.site.running.support import button, parts, status, unfold
+from tests.site.running.support import parts, status, unfold
 
-# Playwright's own waiting looks only once a second.
-ENDED = """(block) => new Promise(function look(done) {
-    if (block.querySelector(".stop").hidden) done(); else setTimeout(look, 10, done);
-})"""
+# Timed in the page, so that Playwright's own work does not count.
+TIMED_RUN = """async (block) => {
+    const start = performance.now();
+    block.querySelector(".run").click();
+    while (!block.querySelector(".stop").hidden) await new Promise((go) => setTimeout(go, 10));
+    return (performance.now() - start) / 1000;
+}"""
 
 
 def blocks(browser, address):
@@ -28,17 +30,15 @@ def blocks(browser, address):
     page = browser.new_page()
     page.goto(address, wait_until="networkidle")
     unfold(page)
+    page.wait_for_timeout(3_000)  # The search index is built in the first seconds.
     yield from page.locator(".block").all()
     page.close()
 
 
 def seconds(block):
     built = parts(block)
-    button(block, "Run").scroll_into_view_if_needed()
-    start = time.perf_counter()
-    button(block, "Run").dispatch_event("click")
-    block.evaluate(ENDED)
-    elapsed = time.perf_counter() - start
+    block.scroll_into_view_if_needed()
+    elapsed = block.evaluate(TIMED_RUN)
     if parts(block) != built or not status(block).inner_text().startswith("Finished"):
         print(block.get_attribute("data-name"), status(block).inner_text())
         print(f"  Built: {built}\n  Run:   {parts(block)}")
@@ -50,13 +50,14 @@ def main(site, *pages):
         Path(root, "course").symlink_to(Path(site).absolute())
         Path(root, "pyodide").symlink_to(FOLDER)
         with static_host(root) as host:
-            for name, k in () if pages else (("text answer", -1), ("plot", 0)):
+            for name, k in (("text answer", -1), ("plot", 0)):
                 tries = []
-                for _ in range(3):
+                for _ in range(5):
                     on_page = blocks(browser, f"{host}course/")
                     tries.append(seconds(next(on_page).page.locator(".block").nth(k)))
                     list(on_page)
                 print(f"The first {name}, on the home page: {statistics.median(tries):.1f} s")
+                print("  The five tries:", *(f"{time_taken:.1f}" for time_taken in tries))
             times = []
             for page in pages or ("index.md", *LESSONS):
                 for k, block in enumerate(blocks(browser, f"{host}course/{page_url(page)}")):

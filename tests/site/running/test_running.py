@@ -117,6 +117,14 @@ def test_a_figure_follows_the_theme_and_keeps_its_ids_to_itself(block):
 
 
 @pytest.mark.slow
+def test_the_rest_of_flint_and_other_libraries_load_when_asked_for(block):
+    code = """import flint, lecturelib, pandas, sympy
+print(flint.arb(4).sqrt(), sympy.factor(sympy.Symbol("p") ** 2 - 1), flint.fmpq(2, 6))
+print(lecturelib.MarkovChain(pandas.DataFrame([[0, 1], [1, 0]])).stationary()[0])"""
+    assert run_code(block, code) == ["2.00000000000000 (p - 1)*(p + 1) 1/3\n1/2"]
+
+
+@pytest.mark.slow
 def test_a_progress_bar_runs_without_a_thread(block):
     code = "from lecturelib import MarkovChain\nMarkovChain([[1]]).simulate(9, 0, progress=True)"
     [bar] = run_code(block, code)

@@ -196,7 +196,7 @@ export class LiveBlock {
         case "starting":
           return this.#say(STATUS[message.kind]);
         case "fetching":
-          this.#say(message.content);
+          this.#say(message.share < 1 ? message.content : `${message.content.replace("Fetching", "Fetched")} Loading them…`);
           this.#progress.hidden = false;
           this.#progress.value = message.share;
           return;

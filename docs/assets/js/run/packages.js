@@ -1,5 +1,7 @@
 // Which packages some code needs, and fetching them with a word on size, source and progress.
 
+import { unpack } from "../bundled/unzip.js";
+
 /** @typedef {{ file: string, bytes: number, sha256: string, imports: string[], depends: string[] }} Package */
 /** @typedef {{ pyodide: string, core: { file: string, bytes: number }[], packages: Record<string, Package> }} Listing */
 
@@ -42,6 +44,23 @@ export async function download(url, count = () => {}, cache = "default") {
   } catch {
     throw new DownloadError(url);
   }
+}
+
+/**
+ * The files in a package, if it has the right hash.
+ * @param {Package} entry
+ * @param {(bytes: number) => void} count
+ */
+export async function downloadPackage({ file, sha256 }, count) {
+  const archive = await download(address(file), count);
+  // Unlike crypto.subtle, this way of checking a hash works on a classroom's plain HTTP too.
+  const copy = URL.createObjectURL(new Blob([archive]));
+  const hash = String.fromCharCode(...(sha256.match(/../g) ?? []).map((pair) => parseInt(pair, 16)));
+  const [files, check] = await Promise.allSettled([unpack(archive), fetch(copy, { integrity: `sha256-${btoa(hash)}` })]);
+  URL.revokeObjectURL(copy);
+  if (files.status === "fulfilled" && check.status === "fulfilled") return files.value;
+  await download(address(file), undefined, "reload"); // Or the next try would find it in the cache.
+  throw new DownloadError(address(file), "arrived damaged");
 }
 
 /** @returns {Promise<Listing>} */

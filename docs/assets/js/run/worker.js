@@ -1,12 +1,13 @@
 // The worker: it starts Pyodide, fetches what each job needs, and hands the job to in_browser.py.
 
 import { mathml } from "../bundled/typeset.js";
-import { address, announcement, download, DownloadError, fetchListing, importedBy, packagesFor } from "./packages.js";
+import { address, announcement, download, DownloadError, downloadPackage, fetchListing, importedBy, packagesFor } from "./packages.js";
 
 // A block that does not use the package need not wait for NumPy and FLINT, so the runner is imported
 // from under a stand-in for it.
 const START = `
-import site, sys, types
+import gc, site, sys, types
+gc.set_threshold(50_000)  # Imports make many objects, and little garbage.
 package = sys.modules["lecturelib"] = types.ModuleType("lecturelib")
 package.__path__ = [site.getsitepackages()[0] + "/lecturelib"]
 from lecturelib._docs import in_browser
@@ -15,7 +16,9 @@ in_browser`;
 
 /** @type {import("./packages.js").Listing} */
 let listing;
-/** @type {any} The module in_browser.py, once Python has started. */
+/** @type {any} */
+let pyodide;
+/** @type {any} The module in_browser.py. */
 let runner;
 /** @type {Set<string>} */
 const installed = new Set();
@@ -36,27 +39,37 @@ function show(kind, content) {
 }
 
 /**
- * Start Python with the package's wheel unpacked. Pyodide reports neither progress nor a failed
- * download, so its requests are answered with files that are fetched here.
- * @param {Map<string, Promise<ArrayBuffer>>} files By address.
+ * Pyodide reports neither progress nor a failed download, so its requests are answered with files
+ * that are fetched here.
+ * @param {(bytes: number) => void} count
  */
-async function startPython(files) {
+async function startPython(count) {
   const indexURL = address(listing.pyodide);
-  const load = async (/** @type {string} */ name) => {
-    await files.get(indexURL + name);
-    return import(indexURL + name).catch(() => Promise.reject(new DownloadError(indexURL + name)));
+  const files = new Map(listing.core.map(({ file }) => [indexURL + file, download(indexURL + file, count)]));
+  const load = async (/** @type {string} */ url) => {
+    await files.get(url);
+    return import(url).catch(() => Promise.reject(new DownloadError(url)));
   };
-  const [{ loadPyodide }] = await Promise.all([load("pyodide.mjs"), load("pyodide.asm.mjs"), ...listing.core.map(({ file }) => files.get(indexURL + file))]);
+  const [{ loadPyodide }] = await Promise.all([load(`${indexURL}pyodide.mjs`), load(`${indexURL}pyodide.asm.mjs`), ...files.values()]);
   const ownFetch = fetch;
   self.fetch = async (url, options) => {
     const headers = { "Content-Type": String(url).endsWith(".wasm") ? "application/wasm" : "application/octet-stream" };
     return files.has(String(url)) ? new Response(await files.get(String(url)), { headers }) : ownFetch(url, options);
   };
-  const pyodide = await loadPyodide({ indexURL, stdin: () => null });
+  pyodide = await loadPyodide({ indexURL, stdin: () => null });
   self.fetch = ownFetch;
-  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  pyodide.unpackArchive(await files.get(address(listing.packages.lecturelib.file)), "zip", { extractDir });
-  runner = pyodide.runPython(START);
+}
+
+/**
+ * Put a wheel's files in place. Its compiled parts then load only if they are imported.
+ * @param {Record<string, Uint8Array>} files
+ */
+function install(files) {
+  const site = pyodide.runPython("import site; site.getsitepackages()[0]");
+  for (const [path, content] of Object.entries(files)) {
+    pyodide.FS.mkdirTree(`${site}/${path}`.replace(/[^/]*$/, ""));
+    pyodide.FS.writeFile(`${site}/${path}`, content, { canOwn: true });
+  }
 }
 
 /**
@@ -65,26 +78,20 @@ async function startPython(files) {
  * @returns {Promise<boolean>} Whether anything was new.
  */
 async function provide(modules) {
-  const names = packagesFor(modules, listing.packages).filter((name) => name !== "lecturelib" && !installed.has(name));
-  const core = listing.core.map(({ file, bytes }) => ({ file: listing.pyodide + file, bytes }));
-  const wanted = [...(runner ? [] : [...core, listing.packages.lecturelib]), ...names.map((name) => listing.packages[name])];
-  if (!wanted.length) return false;
+  const names = [...new Set(["lecturelib", ...packagesFor(modules, listing.packages)])].filter((name) => !installed.has(name));
+  if (!names.length) return false;
+  const packages = names.map((name) => listing.packages[name]);
+  const core = pyodide ? [] : listing.core.map(({ file, bytes }) => ({ file: listing.pyodide + file, bytes }));
 
-  const content = announcement(wanted);
-  const total = wanted.reduce((sum, { bytes }) => sum + bytes, 0);
+  const content = announcement([...core, ...packages]);
+  const total = [...core, ...packages].reduce((sum, { bytes }) => sum + bytes, 0);
   let fetched = 0;
   const count = (/** @type {number} */ bytes) => tell({ kind: "fetching", content, share: (fetched += bytes) / total });
   count(0);
-  const files = new Map(wanted.map(({ file }) => [address(file), download(address(file), count)]));
-  await Promise.all([runner || startPython(files), ...files.values()]);
-  for (const name of names) {
-    const { file, sha256 } = listing.packages[name];
-    if (!runner.install(await files.get(address(file)), sha256)) {
-      await download(address(file), undefined, "reload"); // Or the next try would find it in the cache.
-      throw new DownloadError(address(file), "arrived damaged");
-    }
-    installed.add(name);
-  }
+  const [, ...wheels] = await Promise.all([pyodide || startPython(count), ...packages.map((entry) => downloadPackage(entry, count))]);
+  wheels.forEach(install);
+  names.forEach((name) => installed.add(name));
+  runner ??= pyodide.runPython(START);
   return true;
 }
 
