@@ -46,7 +46,7 @@ class Numbers:
     @staticmethod
     def of(values: Sequence[Number]) -> "Numbers":
         """Exact, unless one of the values is a float."""
-        if not any(isinstance(x, float) for x in values):
+        if not any(issubclass(kind, float) for kind in set(map(type, values))):
             return Numbers(objects(fmpq(*x.as_integer_ratio()) for x in values))
         rounded = np.array([to_float(x) for x in values])
         for i in np.flatnonzero((rounded == 0) | np.isinf(rounded)).tolist():
@@ -141,7 +141,7 @@ class Numbers:
         return products
 
     def is_positive(self) -> Array:
-        return np.asarray((self.array.real if self.is_wide else self.array) != 0)
+        return (self.array.real if self.is_wide else self.array).astype(bool)
 
     def is_close(self, other: "Numbers", slack: Array | float) -> Array:
         """Whether the numbers agree: exactly, or in floats to a relative error of `slack`."""

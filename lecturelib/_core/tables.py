@@ -163,8 +163,13 @@ def _rows(rows: Any, states: States) -> Matrix:
         with suppress(OverflowError):  # The slower way below names the entry.
             return Matrix.of_dense(np.array(rows, dtype=float))
     # Skip the zeros that are ints. A zero such as 0.0 makes the chain float.
-    entries = ((i, j, p) for i, row in enumerate(rows) for j, p in enumerate(row))
-    return _entries([(i, j, p) for i, j, p in entries if type(p) is not int or p], states)
+    entries = [
+        (i, j, p)
+        for i, row in enumerate(rows)
+        for j, p in enumerate(row)
+        if type(p) is not int or p
+    ]
+    return _entries(entries, states)
 
 
 def _mappings(rows: Any, states: States) -> Matrix:
@@ -205,7 +210,8 @@ def _read_entry(p: Any, states: States, i: int, j: int) -> str:
 
 def _nonnegative(P: Matrix, states: States, least: float) -> Matrix:
     values = P.values.entries()
-    if len(values) == 0 or (values.min() > 0 and (P.is_exact or values.max() < np.inf)):
+    signs = np.array([x.p > 0 for x in values]) if P.is_exact else values  # Quicker than x > 0.
+    if len(values) == 0 or (signs.min() > 0 and signs.max() < np.inf):
         return P
     bad = values < 0 if P.is_exact else ~np.isfinite(values) | (values < least)
     if not bad.any():

@@ -51,7 +51,10 @@ def balancing_weights(structure: Structure, chosen: Array, rounding: float) -> N
     ratios = (P[parent, child] / P[child, parent]).where(chosen & (depth > 0), 1)
     pi = ratios.products_up(parent).where(chosen, 0)
     slack = 2 * np.sqrt(depth[x] + depth[y] + 1) * rounding  # Errors add up around a cycle.
-    return pi if (pi[x] * P.values).is_close(pi[y] * back, slack).all() else None
+    for k in slice(-20, None), slice(None):  # Most chains fail at once, so try a few moves first.
+        if not (pi[x[k]] * P.values[k]).is_close(pi[y[k]] * back[k], slack[k]).all():
+            return None
+    return pi
 
 
 def is_balanced(structure: Structure) -> bool:

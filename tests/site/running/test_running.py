@@ -42,6 +42,16 @@ def test_an_edit_makes_the_output_stale_until_it_is_run(block):
     assert parts(block) == built
 
 
+def test_the_result_of_an_edit_comes_into_view_under_folded_code(block):
+    folded = block.page.locator(".block").first
+    type_code(folded, "print('seen')" + "\n" * 60)
+    folded.get_by_role("textbox").press("ControlOrMeta+Home")
+    folded.get_by_role("textbox").press("Control+Enter")
+    says(folded, "Finished")
+    expect(folded.locator(".printed")).to_be_in_viewport(ratio=1)
+    button(folded, "Reset").click()
+
+
 def test_an_error_shows_the_readers_lines_and_none_of_ours(block):
     code = """from lecturelib import LatticeWalk
 def far(t):

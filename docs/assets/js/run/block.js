@@ -48,8 +48,8 @@ export class LiveBlock {
       check: this.#button("Check", () => this.#run(true)),
       reset: this.#button("Reset", () => this.#reset()),
     };
-    const toolbar = html("div", { class: "toolbar", role: "group", "aria-label": this.label }, ...Object.values(this.buttons), this.#status, this.#progress);
-    (this.source.closest("details.code") ?? this.source).after(this.#authors, this.#storage, toolbar);
+    this.toolbar = html("div", { class: "toolbar", role: "group", "aria-label": this.label }, ...Object.values(this.buttons), this.#status, this.#progress);
+    (this.source.closest("details.code") ?? this.source).after(this.#authors, this.#storage, this.toolbar);
     this.built.before(this.#stale);
     // Material's copy button takes the reader's version.
     this.source.addEventListener("click", () => this.source.querySelector("[data-clipboard-target]")?.setAttribute("data-clipboard-text", this.code));
@@ -185,8 +185,12 @@ export class LiveBlock {
       this.#stop = undefined;
       this.#say(words, mood);
       this.#draw();
+      // Bring the result into view, unless the reader has gone on to something else.
+      const { top, bottom } = this.toolbar.getBoundingClientRect();
+      if (this.#isEditing && code === this.code && bottom > 0 && top < innerHeight) output.element.scrollIntoView({ block: "nearest" });
     };
 
+    this.toolbar.scrollIntoView({ block: "nearest" });
     this.#stop = submit({ code, grading: isChecked ? this.grading : "", description }, (message) => {
       switch (message.kind) {
         case "running":

@@ -32,6 +32,7 @@ export function createEditor({ code, label, onChange, onRun }) {
       keymap.of([{ key: "Ctrl-Enter", run }, { key: "Mod-Enter", run }, ...defaultKeymap, ...historyKeymap]),
       history(),
       lineNumbers(),
+      EditorView.lineWrapping,
       highlightSpecialChars(),
       bracketMatching(),
       pythonLanguage,
