@@ -19,13 +19,16 @@ def block_html(md: Markdown, block: Block, outputs: list[Output]) -> str:
     _check_description(block, sum(output.kind == "figure" for output in outputs))
     shown = "".join(_element(block, output) for output in outputs)
     shown = shown and f'<div class="output">{shown}</div>'
+    # Every first visit fetches the search index, so it leaves out drawing code and starters.
+    fold = '<details class="code" data-search-exclude><summary>Show the code</summary>'
     layout = {
         "above": code + shown,
         "below": shown + code,
-        "folded": f'{shown}<details class="code"><summary>Show the code</summary>{code}</details>',
+        "folded": f"{shown}{fold}{code}</details>",
     }
     data = {"name": block.options.get("name") or digest(block.code)[:12], "grade": block.grade}
     attributes = "".join(f' data-{key}="{html.escape(text)}"' for key, text in data.items() if text)
+    attributes += " data-search-exclude" if block.grade else ""
     return f'<div class="block"{attributes}>{layout[block.options.get("source", "above")]}</div>'
 
 

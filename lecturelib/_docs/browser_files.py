@@ -64,12 +64,12 @@ def files(wheel: Wheel, address: str, cache: Path) -> dict[str, bytes]:
 def _repack(name: str, patterns: list[str]) -> bytes:
     """Some files of an installed package, with its license and what says which version it is."""
     patterns = [*patterns, "*.dist-info/METADATA", "*.dist-info/*[Ll][Ii][Cc][Ee][Nn][CScs][Ee]*"]
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
+    zipped = io.BytesIO()
+    with zipfile.ZipFile(zipped, "w") as archive:
         for file in sorted(distribution(name).files or []):
             is_wanted = any(fnmatch(str(file), pattern) for pattern in patterns)
             if is_wanted and not {"tests", "__pycache__"} & set(file.parts):
                 # Its default date is fixed, so two builds give the same bytes.
                 entry = zipfile.ZipInfo(str(file))
                 archive.writestr(entry, file.read_binary(), zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
+    return zipped.getvalue()

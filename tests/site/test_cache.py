@@ -37,8 +37,9 @@ def edit_block(project):
     replace(project / "docs/index.md", "first", "second")
 
 
-def edit_options(project):
-    replace(project / "docs/index.md", 'exec="on"', 'exec="on" title="A title"')
+def add_check(project):
+    with (project / "docs/index.md").open("a") as file:
+        file.write('\n```python exec="check"\npass\n```\n')
 
 
 def edit_package(project):
@@ -55,15 +56,18 @@ def upgrade_library(project):
     install_library(project, "2.0")
 
 
-def test_an_edit_to_prose_runs_nothing(project, runs):
+def test_an_edit_to_prose_or_options_runs_nothing(project, runs):
     build(project)
     replace(project / "docs/index.md", "# Trial", "# Trial\n\nNew prose.")
+    replace(project / "docs/index.md", 'exec="on"', 'exec="on" title="New title."')
     build(project)
     assert runs() == 1
-    assert "New prose." in html(project / "site", "index.md").text
+    assert all(
+        new in html(project / "site", "index.md").text for new in ("New prose.", "New title.")
+    )
 
 
-@pytest.mark.parametrize("change", [edit_block, edit_options, edit_package, upgrade_library])
+@pytest.mark.parametrize("change", [edit_block, add_check, edit_package, upgrade_library])
 def test_each_part_of_the_key_runs_the_block_again(project, runs, change):
     install_library(project, "1.0")
     build(project)

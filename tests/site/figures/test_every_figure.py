@@ -50,7 +50,7 @@ def assert_only_the_still_shows(box):
     expect(box.locator("summary")).to_be_hidden()
 
 
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", slow_except(PAGES, "metropolis"))
 def test_keyboard_runs_pauses_and_replays(figure, name):
     shown = figure(name)
     start = shown.drawing()

@@ -96,6 +96,7 @@ def test_a_failed_download_can_be_tried_again(needs_pyodide, browser, site, file
         assert parts(block) == ["ran"]
 
 
+@pytest.mark.slow
 def test_the_editor_can_be_fetched_again(browser, site):
     with browser.new_context() as context:
         context.route("**/editor.js", lambda route: route.abort())
@@ -127,6 +128,7 @@ def test_the_address_is_the_setting_or_a_copy_or_the_official_one(tmp_path):
     assert browser_files.pyodide_address("/python", tmp_path) == "/python/"
 
 
+@pytest.mark.slow
 def test_the_command_copies_pyodide_and_refuses_a_changed_file(needs_pyodide, tmp_path):
     source = shutil.copytree(FOLDER, tmp_path / "source")
     with static_host(source) as host:

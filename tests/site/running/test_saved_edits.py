@@ -59,6 +59,7 @@ def test_reset_forgets_the_edit_but_can_be_undone(visit):
     expect(block.get_by_role("textbox")).to_have_text("mine = 1")
 
 
+@pytest.mark.slow
 def test_the_copy_button_takes_the_readers_version(visit):
     page = visit("", permissions=["clipboard-read", "clipboard-write"])
     type_code(weather(page), "mine = 1")
@@ -83,6 +84,7 @@ def test_an_edit_of_a_removed_block_is_kept_until_it_is_discarded(visit):
     expect(page.locator(".stray")).to_have_count(0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("value", ["{", '{"version": 2, "text": "later"}'])
 def test_what_cannot_be_read_is_left_alone(visit, value):
     page = visit("")
