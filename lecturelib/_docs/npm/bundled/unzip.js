@@ -1,12 +1,11 @@
-// Unpacking a wheel here, with its large files on other threads, is quicker than in Python.
+// Unpacking a wheel here is quicker than in Python. Not on fflate's own workers, which hang Firefox.
 
-import { unzip } from "fflate";
+import { unzipSync } from "fflate";
 
 /**
  * @param {ArrayBuffer} archive
  * @returns {Promise<Record<string, Uint8Array>>} Its files, by path.
  */
-export function unpack(archive) {
-  const filter = (/** @type {{ name: string }} */ { name }) => !name.endsWith("/");
-  return new Promise((resolve, reject) => unzip(new Uint8Array(archive), { filter }, (error, files) => (error ? reject(error) : resolve(files))));
+export async function unpack(archive) {
+  return unzipSync(new Uint8Array(archive), { filter: ({ name }) => !name.endsWith("/") });
 }
