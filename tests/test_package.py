@@ -39,6 +39,7 @@ runpy.run_path({seeded.__file__!r}, run_name="__main__")
     assert json.loads(python(code)) == RELEASED
 
 
+@pytest.mark.slow
 def test_without_numba_a_sparse_chain_is_solved():
     code = """
 import sys
@@ -50,6 +51,7 @@ print(random_walk(nx.cycle_graph(6000)).to_float().mean_hitting_times(0)[1000])
     assert float(python(code)) == pytest.approx(1000 * 5000, rel=1e-12)
 
 
+@pytest.mark.slow
 def test_it_runs_where_compiled_code_cannot_be_kept():
     # With only IPython's place for a cache allowed, Numba finds none, as on a read-only disk.
     code = """

@@ -15,6 +15,7 @@ from tests.site.course import (
     html,
     one_core,
     printed,
+    slow_except,
     write_blocks,
 )
 
@@ -67,7 +68,9 @@ def test_an_edit_to_prose_or_options_runs_nothing(project, runs):
     )
 
 
-@pytest.mark.parametrize("change", [edit_block, add_check, edit_package, upgrade_library])
+@pytest.mark.parametrize(
+    "change", slow_except([edit_block, add_check, edit_package, upgrade_library], edit_block)
+)
 def test_each_part_of_the_key_runs_the_block_again(project, runs, change):
     install_library(project, "1.0")
     build(project)

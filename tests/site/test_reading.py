@@ -21,7 +21,7 @@ UNFOLD = """async () => {
     await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
     await Promise.allSettled(document.getAnimations().map((animation) => animation.finished));
 }"""
-every_page = pytest.mark.parametrize("name", slow_except(PAGES, "index.md", "lecture/countable.md"))
+every_page = pytest.mark.parametrize("name", slow_except(PAGES, "index.md"))
 
 
 def assert_everyone_can_read(page):
@@ -141,6 +141,7 @@ def test_in_print_folded_code_is_shown_and_buttons_are_not(visit):
 
 
 @pytest.mark.parametrize("name", ["index.md", "lecture/metropolis.md", "lecture/coupling.md"])
+@pytest.mark.slow
 def test_a_picture_is_on_the_first_screen(visit, name):
     page = visit(page_url(name), **DESKTOP)
     expect(page.locator("figure svg").first).to_be_in_viewport(ratio=0.9)

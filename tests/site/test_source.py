@@ -52,6 +52,7 @@ def test_each_lesson_links_to_source():
     assert linked == lessons
 
 
+@pytest.mark.slow
 def test_a_link_opens_the_fold(visit):
     page = visit("lecture/metropolis/")
     page.get_by_role("link", name="source of metropolis_chain").click()

@@ -31,6 +31,7 @@ def test_a_run_shows_what_the_build_showed(block):
     assert sizes() == pytest.approx(built_sizes, abs=3)
 
 
+@pytest.mark.slow
 def test_an_edit_makes_the_output_stale_until_it_is_run(block):
     built, stale = parts(block), block.get_by_text("Stale output")
     type_code(block, "print(6 * 7)")
@@ -42,6 +43,7 @@ def test_an_edit_makes_the_output_stale_until_it_is_run(block):
     assert parts(block) == built
 
 
+@pytest.mark.slow
 def test_the_result_of_an_edit_comes_into_view_under_folded_code(block):
     folded = block.page.locator(".block").first
     type_code(folded, "print('seen')" + "\n" * 60)
@@ -52,6 +54,7 @@ def test_the_result_of_an_edit_comes_into_view_under_folded_code(block):
     button(folded, "Reset").click()
 
 
+@pytest.mark.slow
 def test_an_error_shows_the_readers_lines_and_none_of_ours(block):
     code = """from lecturelib import LatticeWalk
 def far(t):
@@ -77,10 +80,12 @@ far(1000)"""
         ("import warnings\nwarnings.warn('careful')", ["UserWarning: careful"]),
     ],
 )  # fmt: skip
+@pytest.mark.slow
 def test_what_a_reader_may_type(block, code, shown):
     assert run_code(block, code) == shown
 
 
+@pytest.mark.slow
 def test_text_stays_text(block):
     tag = "<script>alert(1)</script><img src=x>"
     code = f"""from lecturelib import StateVector
@@ -93,6 +98,7 @@ raise ValueError({tag!r})"""
     assert block.locator(".output :is(script, img)").count() == 0
 
 
+@pytest.mark.slow
 def test_output_comes_as_it_is_printed_and_stop_ends_an_endless_loop(block):
     type_code(block, "print('first')\nwhile True:\n    pass")
     button(block, "Run").click()
@@ -107,6 +113,7 @@ def test_output_comes_as_it_is_printed_and_stop_ends_an_endless_loop(block):
     assert run_code(block, "print('next')") == ["next"]
 
 
+@pytest.mark.slow
 def test_endless_output_is_cut_off(block):
     type_code(block, "while True:\n    print('again')")
     button(block, "Run").click()

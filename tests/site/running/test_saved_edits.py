@@ -48,6 +48,7 @@ def test_an_edit_survives_a_reload_and_does_not_run(visit, site):
     assert [worker.url for worker in page.workers if "search" not in worker.url] == []
 
 
+@pytest.mark.slow
 def test_reset_forgets_the_edit_but_can_be_undone(visit):
     page = visit("")
     type_code(block := weather(page), "mine = 1")
@@ -75,6 +76,7 @@ def test_version_1_opens_and_says_that_the_author_has_changed_the_block(visit):
     expect(weather(page).locator(".notice code")).to_contain_text("MarkovChain")
 
 
+@pytest.mark.slow
 def test_an_edit_of_a_removed_block_is_kept_until_it_is_discarded(visit):
     page = visit("")
     stored(page, "removed", version_1("mine = '<b>'", "theirs = 1"))
