@@ -17,6 +17,12 @@ def unfold(page):
     page.eval_on_selector_all("article details:not(.code)", "all => all.map(d => d.open = true)")
 
 
+def without_python(page):
+    """Edit starts Python. A test that runs nothing should need no copy of it."""
+    page.context.route("**/pyodide/**", lambda route: route.abort())
+    return page
+
+
 def button(block, name):
     return block.get_by_role("button", name=name, exact=True)
 

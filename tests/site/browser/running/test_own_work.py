@@ -9,7 +9,14 @@ from playwright.sync_api import expect
 
 from lecturelib._docs.pages.blocks import python_blocks
 from tests.site.browser.accessibility import violations
-from tests.site.browser.running.support import button, parts, press, run_code, type_code
+from tests.site.browser.running.support import (
+    button,
+    parts,
+    press,
+    run_code,
+    type_code,
+    without_python,
+)
 from tests.site.course import markdown, run, static_host
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -46,7 +53,9 @@ def storage(page):
 
 
 def test_blocks_are_added_named_removed_and_brought_back(visit):
-    page = visit("workbench/", viewport={"width": 375, "height": 700}, has_touch=True)
+    page = without_python(
+        visit("workbench/", viewport={"width": 375, "height": 700}, has_touch=True)
+    )
     expect(cells := page.locator(".cell")).to_have_count(1)
     type_code(cells.first, "first = 1")
     cells.first.get_by_label("Name of the block").fill(MARKUP)
@@ -118,7 +127,7 @@ def test_an_edit_can_be_read_after_its_page_has_gone(visit):
 
 
 def test_reset_can_be_undone_when_the_storage_is_full(visit):
-    page = visit("")
+    page = without_python(visit(""))
     page.evaluate(f"void ({FULL})")
     type_code(block := page.locator("#block-weather"), "mine = 1")
     button(block, "Reset").click()
@@ -165,7 +174,7 @@ def test_work_moves_to_a_copy_of_the_site_at_another_address(visit, new_page, si
 
 
 def test_version_1_opens_as_text_and_replaces_nothing_unasked(visit, site):
-    page = visit("")
+    page = without_python(visit(""))
     type_code(page.locator("#block-weather"), "mine = 1")
     page.goto(f"{site.url}my-work/")
     before = storage(page)

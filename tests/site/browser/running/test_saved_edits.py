@@ -7,7 +7,14 @@ import pytest
 from playwright.sync_api import expect
 
 from lecturelib._docs.pages.blocks import python_blocks
-from tests.site.browser.running.support import button, finished, parts, run_code, type_code
+from tests.site.browser.running.support import (
+    button,
+    finished,
+    parts,
+    run_code,
+    type_code,
+    without_python,
+)
 from tests.site.course import PAGES, markdown
 
 NO_STORAGE = """Object.defineProperty(window, "localStorage", {
@@ -39,7 +46,7 @@ def test_every_block_has_a_name_to_keep_edits_under(page):
 
 
 def test_an_edit_survives_a_reload_and_does_not_run(visit, site):
-    page = visit("")
+    page = without_python(visit(""))
     built = parts(weather(page))
     type_code(weather(page), "print('π')")
     page.goto(f"{site.url}index.html?code=print(2)#print(3)", wait_until="networkidle")
@@ -52,7 +59,7 @@ def test_an_edit_survives_a_reload_and_does_not_run(visit, site):
 
 @pytest.mark.slow
 def test_reset_forgets_the_edit_but_can_be_undone(visit):
-    page = visit("")
+    page = without_python(visit(""))
     type_code(block := weather(page), "mine = 1")
     button(block, "Reset").click()
     assert page.evaluate("Object.keys(localStorage).filter((key) => /^lecturelib/.test(key))") == []
@@ -64,7 +71,7 @@ def test_reset_forgets_the_edit_but_can_be_undone(visit):
 
 @pytest.mark.slow
 def test_the_copy_button_takes_the_readers_version(visit):
-    page = visit("", permissions=["clipboard-read", "clipboard-write"])
+    page = without_python(visit("", permissions=["clipboard-read", "clipboard-write"]))
     type_code(weather(page), "mine = 1")
     weather(page).locator("[data-md-type=copy]").click()
     assert page.evaluate("navigator.clipboard.readText()") == "mine = 1"
@@ -161,7 +168,7 @@ def test_paper_has_only_code_and_output_that_belong_together(visit, path):
 
 
 def test_a_letter_typed_after_leaving_the_editor_does_not_leave_the_page(visit):
-    page = visit("lecture/reversibility/")
+    page = without_python(visit("lecture/reversibility/"))
     type_code(page.locator(".exercise .block").first, "mine = 1")
     for key in ("Escape", "Tab", "p", "n", ",", "."):
         page.keyboard.press(key)
