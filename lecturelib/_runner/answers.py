@@ -3,10 +3,11 @@
 import numbers
 import re
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from types import FunctionType
 from typing import Any
 
 _INFINITY = re.compile(r"∞|\b(infinite|infty|oo|(math|np|numpy)\.inf)\b")
@@ -23,9 +24,9 @@ def require(condition: Any, message: str) -> None:
 
 def number(value: Any, name: str = "The answer") -> Fraction | float:
     """A Fraction for an exact form, such as "2/9", and a float for a decimal one."""
-    if getattr(value, "size", None) == 1 and hasattr(value, "item"):
-        # Widened to 64 bits, a shorter float would gain digits that nobody wrote.
-        value = float(str(value)) if type(value).__name__ == "float32" else value.item()
+    value = unwrapped(value)
+    if type(value).__name__ == "float32":  # Widened, it would gain digits that nobody wrote.
+        value = float(str(value))
     if isinstance(value, complex) and abs(value.imag) < 1e-12:  # As from an eigenvector.
         value = value.real
     if isinstance(value, numbers.Rational):
@@ -54,6 +55,13 @@ def plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
+def unwrapped(value: Any) -> Any:
+    """What a list, array or table of one entry holds, however deep. Any other value as it is."""
+    while isinstance(value := plain(value), list | dict) and len(value) == 1:
+        [value] = value.values() if isinstance(value, dict) else value
+    return value
+
+
 def holds_several(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str)
 
@@ -64,69 +72,13 @@ def is_blank(value: Any) -> bool:
     return value is ...
 
 
-def label_among(label: Any, labels: Iterable[Any]) -> Any:
-    """The one of `labels` that is meant, as (0, 1) is by "01". Failing that, `label` itself."""
-    labels = list(labels)
-    if label in labels:
-        return label
-    meant = [other for other in labels if _spells(label, other)]
-    return meant[0] if len(meant) == 1 else label
-
-
-def _spells(label: Any, other: Any) -> bool:
-    if isinstance(other, numbers.Real):
-        with suppress(Wrong):
-            return float(number(label)) == float(other)
-    if not isinstance(label, str) and not isinstance(other, str):
-        return False
-    letters = "".join(_tokens(label))
-    is_word = isinstance(other, str) and other.isalpha() and other.islower()
-    return letters == "".join(_tokens(other)) or (is_word and letters == other[0].upper())
-
-
-def _tokens(value: Any) -> Iterator[str]:
-    """The words, in capitals, and the numbers in a value of any shape."""
-    if holds_several(value := plain(value)):
-        for part in value.items() if isinstance(value, Mapping) else value:
-            yield from _tokens(part)
-    else:
-        text = value if isinstance(value, str) else shown(value)
-        yield from re.findall(r"[^\W\d_]+|-?\d+(?:[./]\d+)?", text.upper().replace("−", "-"))
-
-
-def read_moves(value: Any, name: str, vertices: str, colors: int) -> list[tuple[str, int]]:
-    """Recoloring moves, from pairs, from text such as "A2 B0", or from the colors by vertex."""
-    form = f'Write a move like ("{vertices[0]}", 0): first the vertex, then the color.'
-    if isinstance(value := plain(value), Mapping):
-        moves_by_key = (x if holds_several(x) else (x, c) for x, c in value.items())
-        value = [x for x in moves_by_key if len(list(_tokens(x))) > 1]
-    parts = list(value) if holds_several(value) else [value]
-    is_flat = not all(holds_several(x) or isinstance(x, str) for x in parts)
-    if is_flat or (len(parts) == 2 and isinstance(parts[0], str) and len(parts[0]) == 1):
-        parts = [parts]
-    moves = []
-    for part in parts:
-        tokens = list(_tokens(part))
-        shape = "".join("v" if token.isalpha() else "c" for token in tokens)
-        require(re.fullmatch("(vc+)+", shape), f"{name} holds {shown(part)}. {form}")
-        for token in tokens:
-            if token.isalpha():
-                vertex = token
-                continue
-            require(
-                vertex in list(vertices) and number(token) in range(colors),
-                f"{name} holds ({vertex}, {token}), but the vertices are {vertices[0]} to "
-                f"{vertices[-1]}, and the colors are 0 to {colors - 1}.",
-            )
-            moves.append((vertex, int(number(token))))
-    return moves
-
-
 class _Short(reprlib.Repr):
     def repr1(self, x: Any, level: int) -> str:
         if isinstance(x, bool) or not isinstance(x, numbers.Real):
             if hasattr(x, "edges"):
                 return f"a graph with the edges {super().repr1(list(x.edges), level)}"
+            if isinstance(x, FunctionType):
+                return x.__name__
             return "rng" if hasattr(x, "bit_generator") else super().repr1(plain(x), level)
         value = number(x)
         if isinstance(value, float):

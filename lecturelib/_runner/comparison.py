@@ -11,12 +11,13 @@ from typing import Any
 from lecturelib._runner.answers import (
     Wrong,
     holds_several,
-    label_among,
     number,
     plain,
     require,
     shown,
+    unwrapped,
 )
+from lecturelib._runner.labels import by_row, label_among, meanings
 
 LEAST_DIGITS = 3
 # A number with this many digits was computed. Its error comes from floats or a cut-off series.
@@ -52,17 +53,17 @@ class Comparison:
         elif isinstance(right, Mapping | list | tuple):
             for key, value, wanted in paired(given, right, name, self.others):
                 replace(self, others={})._compare(value, wanted, f"{name}[{shown(key)}]")
-        elif isinstance(right, bool) or type(right).__name__ in ("bool", "bool_"):
-            verdict = _TRUTH.get(_word(given)) if isinstance(given, str) else given
-            require(verdict in (True, False), f"{name} is {shown(given)}. Give True or False.")
-            require(verdict == right, f"{name} is {shown(given)}, which is not right.")
+        elif right is None and given != given:
+            return  # pandas turns None into NaN.
+        elif is_truth_value(right):
+            require(truth(given, name) == right, f"{name} is {shown(given)}, which is not right.")
         else:
             try:
                 right = number(right)
             except Wrong:
                 _compare_words(given, right, name)
             else:
-                given = given[0] if isinstance(given, list) and len(given) == 1 else given
+                given = unwrapped(given)
                 if fault := self._number_fault(number(given, name), right):
                     raise Wrong(f"{name} is {shown(given)}, {fault}")
 
@@ -101,6 +102,16 @@ class Comparison:
         return wrong
 
 
+def is_truth_value(value: Any) -> bool:
+    return type(value).__name__ in ("bool", "bool_")
+
+
+def truth(value: Any, name: str) -> bool:
+    verdict = _TRUTH.get(_word(value)) if isinstance(value, str) else unwrapped(value)
+    require(verdict in (True, False), f"{name} is {shown(value)}. Give True or False.")
+    return bool(verdict)
+
+
 def _as_decimal(value: Fraction | float) -> Decimal | None:
     """Its digits. A short fraction or a single figure is meant exactly, and has none."""
     if isinstance(value, Fraction):
@@ -118,9 +129,12 @@ def paired(
     require(not isinstance(given, Set), f"{name} is a set, which has no order. Give a list.")
     asked = dict(right if isinstance(right, Mapping) else enumerate(right))
     known = {**others, **asked}
+    is_table = all(map(holds_several, asked.values()))
     if isinstance(given, Mapping):
-        return _paired_by_label(given, asked, known, name)
+        return _paired_by_label(by_row(given, known) if is_table else given, asked, known, name)
     values = list(given)
+    if len(values) == 1 < len(asked) and not is_table and holds_several(values[0]):
+        return paired(plain(values[0]), right, name, others)  # A matrix of one row.
     is_whole = len(values) != len(asked) and set(known) == set(range(len(values)))
     wanted = [known[k] for k in range(len(values))] if is_whole else list(asked.values())
     require(
@@ -134,18 +148,14 @@ def paired(
 def _paired_by_label(
     given: Mapping[Any, Any], asked: dict[Any, Any], known: dict[Any, Any], name: str
 ) -> list[tuple[Any, Any, Any]]:
-    is_table = all(map(holds_several, asked.values()))
-    if is_table and all(isinstance(x, tuple) and len(x) == 2 and x not in known for x in given):
-        given = {x: {y: p for (row, y), p in given.items() if row == x} for x, _ in given}
-    meant = {key: label_among(key, known) for key in given}
-    if given and not any(label in known for label in meant.values()):
-        # Numbers from 0 are positions, as in a chain that was made from a list.
-        require(
-            set(given) == set(range(len(asked))),
-            f"The check does not know the labels of {name}, such as {shown(next(iter(given)))}. "
-            "Use the labels of the exercise, or a list in the order that it asks for.",
-        )
-        meant = dict(enumerate(asked))
+    meant = meanings(given, known)
+    if not any(label in known for label in meant.values()):
+        meant = meanings(given, asked)
+    require(
+        not given or any(label in known for label in meant.values()),
+        f"The check does not know the labels of {name}, such as {shown(next(iter(given), None))}. "
+        "Use the labels of the exercise, or a list in the order that it asks for.",
+    )
     pairs = [(key, given[key], known[label]) for key, label in meant.items() if label in known]
     for key, label in meant.items():
         require(
@@ -166,6 +176,8 @@ def _is_nothing(value: Any) -> bool:
 
 def _compare_sets(given: Any, right: Set[Any], name: str) -> None:
     """One member may stand for the set that holds only it."""
+    if isinstance(given, Mapping) and set(given) == set(range(len(given))):
+        given = list(given.values())  # A pandas series lists its members by position.
     members = set()
     is_flat = not any(map(holds_several, right))
     is_one = not holds_several(given) or (isinstance(given, tuple) and given in right)

@@ -11,10 +11,10 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from lecturelib._runner.answers import Wrong, is_blank, number, plain, read_moves, require, shown
+from lecturelib._runner.answers import Wrong, is_blank, number, plain, require, shown
 from lecturelib._runner.capture import FILE_NAME
-from lecturelib._runner.comparison import Comparison
-from lecturelib._runner.scripted_draws import run_on_draws
+from lecturelib._runner.comparison import Comparison, is_truth_value, truth
+from lecturelib._runner.labels import read_coloring, read_entries, read_labels, read_moves, table
 
 __all__ = ["Grader", "Wrong", "grade"]
 
@@ -25,8 +25,8 @@ Mistake = tuple[Any, str]
 def grade(code: str, variables: dict[str, Any]) -> None:
     """Run a `grade` fence on the reader's variables, which cannot hide its own names."""
     grader = Grader(variables)
-    methods = grader.answer, grader.call, grader.expect, grader.expect_calls
-    tools = *methods, grader.moves, grader.call_on_draws, number, plain, require, shown, Fraction
+    tools: list[Any] = [getattr(grader, name) for name in vars(Grader) if not name.startswith("_")]
+    tools += number, plain, require, shown, table, Fraction, Wrong
     exec(code, {tool.__name__: tool for tool in tools})
 
 
@@ -40,12 +40,35 @@ class Grader:
         require(not is_blank(self.variables[name]), f"Replace the ... in {name} with your answer.")
         return self.variables[name]
 
+    def entries(self, name: str, labels: Iterable[Any], *columns: Iterable[Any]) -> Any:
+        """A variable as a list of numbers, one for each label. With `columns`, a list of rows."""
+        return read_entries(self.answer(name), name, list(labels), *map(list, columns))
+
+    def labels(self, count: int, *names: str) -> list[Any]:
+        """What the reader calls their own states, in the first of these variables that says."""
+        chosen = (read_labels(self.answer(name), count) for name in names)
+        return next(filter(None, chosen), list(range(count)))
+
+    def coloring(self, name: str, vertices: int | Sequence[Any], colors: int) -> tuple[int, ...]:
+        """A variable as a color or spin for each vertex. `vertices` names them, or counts them."""
+        return read_coloring(self.answer(name), name, vertices, colors)
+
     def moves(self, name: str, vertices: str, colors: int) -> list[tuple[str, int]]:
         """A variable as recoloring moves. The vertices are capital letters."""
         return read_moves(self.answer(name), name, vertices, colors)
 
     def call(self, name: str, *arguments: Any) -> Any:
         """What one of the reader's functions returns, given floats if it cannot take Fractions."""
+        return _answered(self._returned(name, arguments), name, arguments)
+
+    def holds(self, name: str, *arguments: Any) -> bool:
+        """Whether one of the reader's functions says yes. As in an `if`, None is no."""
+        result = self._returned(name, arguments)
+        return (
+            truth(result, _call_text(name, arguments)) if isinstance(result, str) else bool(result)
+        )
+
+    def _returned(self, name: str, arguments: tuple[Any, ...]) -> Any:
         function = self.answer(name)
         require(callable(function), f"{name} must be a function.")
         attempts = [arguments]
@@ -55,23 +78,15 @@ class Grader:
         for attempt in attempts:
             try:
                 result = function(*attempt)
-            except ModuleNotFoundError:
-                raise  # The page may be able to fetch it.
+            except (Wrong, ModuleNotFoundError, MemoryError):
+                raise  # The fence's own words, or something for the page to mend.
             except (Exception, SystemExit) as error:
                 errors.append(error)
                 continue
-            if result is None or is_blank(result):
-                raise Wrong(f"{_call_text(name, arguments)} returns no answer yet.")
-            return result
+            return None if result is None else _answered(result, name, arguments)
         # These two kinds may be no more than a library's refusal of a Fraction.
         cause = errors[-1 if isinstance(errors[0], TypeError | AttributeError) else 0]
         raise Wrong(f"{_call_text(name, arguments)} raises {_error_text(cause)}")
-
-    def call_on_draws(
-        self, name: str, uniforms: Sequence[float], *arguments: Any
-    ) -> tuple[Any, int] | None:
-        """A function's result when its random draws come from `uniforms`, and how many it took."""
-        return run_on_draws(self.answer(name), uniforms, *arguments)
 
     def expect(
         self,
@@ -111,7 +126,12 @@ class Grader:
         within: float = 0,
     ) -> None:
         """A function agrees with `right` on each tuple of arguments. Mistakes are functions too."""
-        results = [(given, self.call(name, *deepcopy(given))) for given in inputs]
+        results = [(given, self._returned(name, deepcopy(given))) for given in inputs]
+        says_yes = any(x is not None for _, x in results)
+        for k, (given, result) in enumerate(results):
+            # A function that answers yes or no may end with no `else`.
+            is_no = result is None and says_yes and is_truth_value(right(*deepcopy(given)))
+            results[k] = given, False if is_no else _answered(result, name, given)
         results = [(given, list(x) if hasattr(x, "__next__") else x) for given, x in results]
 
         def first_fault(function: Callable[..., Any]) -> str | None:
@@ -124,6 +144,12 @@ class Grader:
         if fault := first_fault(right):
             known = (word for wrong, word in mistakes if not first_fault(wrong))
             raise Wrong(f"{fault} {next(known, '')}".strip())
+
+
+def _answered(result: Any, name: str, arguments: tuple[Any, ...]) -> Any:
+    if result is None or is_blank(result):
+        raise Wrong(f"{_call_text(name, arguments)} returns no answer yet.")
+    return result
 
 
 def _has_fractions(value: Any) -> bool:

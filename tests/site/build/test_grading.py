@@ -1,7 +1,6 @@
 """The forms of an answer that a check accepts, and the words that it has for the rest."""
 
 import math
-import random
 from decimal import Decimal
 from fractions import Fraction as F
 
@@ -138,14 +137,3 @@ def test_a_function_may_need_fractions_or_floats_and_is_told_its_own_line(body, 
     exec(compile(f"def f(p):\n    {body}", FILE_NAME, "exec"), found := {"np": np, "F": F})
     check = "expect_calls('f', lambda p: p, [(Fraction(1, 3),)])"
     assert verdict(check, **found).startswith(words)
-
-
-def test_chosen_draws_leave_the_generators_as_they_were():
-    found = {"rng": (rng := np.random.default_rng(1)), "random": random}
-    before = dict(vars(random)), dict(vars(np.random))
-    exec("def f(): return random.randrange(10), rng.integers(10)", found)
-    check = """require(call_on_draws("f", [0.25, 0.75]) == ((2, 7), 2), "not as chosen")
-require(call_on_draws("f", [0.25]) is None, "too few draws")"""
-    assert verdict(check, **found) == "right"
-    assert (vars(random), vars(np.random)) == before
-    assert found["rng"] is rng

@@ -1,14 +1,17 @@
 """Each exercise's check passes what is right, in any form, and nothing else."""
 
 import functools
+import re
+import sys
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from lecturelib._docs.pages.blocks import python_blocks
 from lecturelib._runner.grading import Wrong, grade
-from tests.site.course import PAGES, markdown
+from tests.site.course import PAGES, ROOT, markdown, run, slow_except
 
 GRADED = {
     f"{page}:{block.options.get('name')}": block
@@ -62,6 +65,44 @@ def test_the_solution_passes_in_every_form(name):
         grade(block.grade, variables(code))
         for forms in FORMS.values():
             grade(block.grade, rewritten(variables(code), *forms))
+
+
+def held_by_libraries(value):
+    """The same vector, matrix or number, as NumPy and pandas would hold it."""
+    if isinstance(value, dict):
+        return [pd.Series(value)]
+    if isinstance(value, int | float | Fraction) and not isinstance(value, bool):
+        return [np.array([[value]]), pd.Series([value])]
+    if isinstance(value, list | tuple):
+        table = pd.DataFrame if isinstance(value[0], list) else pd.Series
+        return [np.array(value, dtype=object), table(value, dtype=object).iloc[::-1]]
+    return []
+
+
+# Exercises 3.4, 4.1 and 7.2 ask for moves, whose keys are vertices and not positions.
+@pytest.mark.parametrize("name", [name for name in GRADED if "moves(" not in GRADED[name].grade])
+def test_the_solution_passes_in_arrays_and_tables(name):
+    block = GRADED[name]
+    right = variables(block.hidden["right"][0])
+    for asked in (x for x in right if re.search(rf"^{x} = .*\.\.\.", block.code, re.M)):
+        for form in held_by_libraries(right[asked]):
+            grade(block.grade, right | {asked: form})
+
+
+# As in the page's worker, the runner is imported without the package, and so without NumPy.
+ON_A_NEW_PAGE = """import sys, types
+package = sys.modules["lecturelib"] = types.ModuleType("lecturelib")
+package.__path__ = ["lecturelib"]
+from lecturelib._runner import capture, grading
+del sys.modules["lecturelib"]
+assert "numpy" not in sys.modules
+grading.grade(sys.argv[1], capture.run_block(sys.argv[2], print, for_reader=True))"""
+
+
+@pytest.mark.parametrize("name", slow_except(GRADED, "further/perfect-sampling.md:exercise-8-4"))
+def test_the_solution_passes_in_a_python_that_has_loaded_nothing_else(name):
+    for code in GRADED[name].hidden["right"]:
+        run(sys.executable, "-c", ON_A_NEW_PAGE, GRADED[name].grade, code, cwd=ROOT)
 
 
 @pytest.mark.parametrize("name", GRADED)
@@ -134,6 +175,21 @@ CUT_OFF = """def distance(p, n):
         ("9-2", "at_start = lambda p, t: stats.binom.pmf(t / 2, t, p)"),
         ("10-2", "N = {'review': {'review': '10/3', 'draft': '5/6'}, 'draft': N[0]}"),
         ("10-2", "N = pd.DataFrame(N, index=[*'DR'], columns=[*'DR'])"),
+        ("10-2", "months = np.array([[5 / 3, 8 / 3]]) @ np.ones((2, 1))"),
+        ("11-2", "g = np.array([[0.75, 0, -0.25]])"),
+        ("11-5", "s = ['00', '01', '10']; P = pd.DataFrame(P, s, s).iloc[::-1]"),
+        ("11-5", "P = MarkovChain(P, [(0, 0), (0, 1), (1, 0)])"),
+        ("11-5", "P = MarkovChain(P)"),
+        ("0-2", "coupling = pd.Series(coupling, dtype=object).unstack(fill_value=0)"),
+        ("1-3", "P, Q = MarkovChain(P, [*'xyz']), pd.DataFrame(Q, [*'xyz'], [*'xyz'])[::-1]"),
+        ("2-2", "def fails(g, w, f=fails):\n    if f(g, w): return True"),
+        ("15-2", "y = {5: 0, 4: 0, 3: 0, 2: 0, 1: 0, 0: 1}"),
+        ("15-2", "y = dict.fromkeys(range(1, 6), 0) | {'center': 1}"),
+        ("15-4", "s = ['empty', 'mint', 'basil']; A = pd.DataFrame(A, s, s).iloc[::-1]"),
+        ("16-3", "def inside(x):\n    if x[0] == 0: return True"),
+        ("17-3", "eps = 1 / 6"),
+        ("17-3", "V = lambda x, y: x + 0.6 * y; eps = '1/30'"),
+        ("17-5", "r = 0.45 / 0.55"),
     ],
 )  # fmt: skip
 def test_a_right_answer_as_students_write_it(exercise, code):
@@ -156,6 +212,15 @@ def test_a_right_answer_as_students_write_it(exercise, code):
         ("7-3", f"limit = {EDGE} | {{(2, 2): 1}}", "limit[(2, 2)] is 1, which is not right"),
         ("10-1", "no_snake = 0.3759", "not the right value rounded"),
         ("10-2", "N = {'review': N[0], 'draft': N[1]}", "not right"),
+        ("2-1", "flows = {'ab': '1/21', 'ba': '2/21', 'bc': '2/21'}", "flows['ba'] is '2/21'"),
+        ("2-2", "def fails(g, w): pass", "no answer yet"),
+        ("11-1", "steps = 11_150", "not right"),
+        ("11-5", "s = ['10', '01', '00']; P = pd.DataFrame(P, s, s)", "not right"),
+        ("15-2", "y = {1: 1, 0: 0, 2: 0, 3: 0, 4: 0, 5: 0}", "distance shrinks"),
+        ("15-2", "y = dict(zip('uvwxyz', y))", "Use 'center', 1, 2, 3, 4, 5, or give a list"),
+        ("16-3", "def inside(x): return ...", "no answer yet"),
+        ("17-3", "eps = 0.167", "round it down"),
+        ("17-5", "r = 0.818", "round it up"),
     ],
 )
 def test_a_wrong_answer_as_students_write_it(exercise, code, words):
@@ -163,78 +228,40 @@ def test_a_wrong_answer_as_students_write_it(exercise, code, words):
 
 
 SAMPLER = """
-rng, own = np.random.default_rng(), random.Random()
-
-def toss(n):
-    return list({toss})
-
-def ends(coins):
-    low, high = 0, 9
-    for coin in coins:
-        low, high = min(max(low + coin, 0), 9), min(max(high + coin, 0), 9)
-    return low, high
-
-def sample():
-    coins = toss({first})
-    while len(set(ends(coins))) > 1:
-        {again}
-    return ends(coins)[0]
+def sample(coin):
+    start = {first}
+    while True:
+        low, high = 0, 9
+        for t in {times}:
+            step = coin(t)
+            low, high = min(max(low + step, 0), 9), min(max(high + step, 0), 9)
+        if {is_done}:
+            return low
+        start = {again}
 """
-TOSSES = [
-    "random.choice([-1, 1, -1]) for _ in range(n)",
-    "1 if own.randint(1, 3) == 3 else -1 for _ in range(n)",
-    "rng.choice([1, -1], size=n, p=[1 / 3, 2 / 3]).tolist()",
-    "np.where(np.random.rand(n) < 1 / 3, 1, -1).tolist()",
-    "(2 * np.random.default_rng().binomial(1, 1 / 3, n) - 1).tolist()",
-]
-KEEP = "coins = toss(len(coins)) + coins"
-AFRESH = "coins = toss(2 * len(coins))"
-# Its draws cannot be chosen, so it is judged by its shares alone.
-UNSEEN = "1 if r.getrandbits(30) < 2**30 / 3 else -1 for r in [own] * n"
+EXACT = {"first": 1, "times": "range(start, 0, -1)", "is_done": "low == high", "again": "2 * start"}
 
 
 @pytest.mark.parametrize(
-    ("toss", "first", "again"),
+    ("change", "words"),
     [
-        *((toss, 16, KEEP) for toss in [*TOSSES, UNSEEN]),
-        (TOSSES[0], 1, KEEP),
-        (TOSSES[0], 9, "coins = toss(5) + coins"),
+        ({"first": 4096}, "Correct"),
+        ({"again": "start + 1"}, "Correct"),
+        ({"again": "10 * start", "times": "np.arange(start, 0, -1)"}, "Correct"),
+        ({"first": 200, "is_done": True}, "No fixed number of steps"),
+        ({"first": 5000, "is_done": True}, "No fixed number of steps"),
+        ({"is_done": "low == high or start > 1000"}, "No fixed number of steps"),
+        ({"times": "range(1, start + 1)"}, "time 0"),
+        ({"times": "range(start + 1, 1, -1)"}, "let coin(1) act last"),
+        ({"times": "range(start, -1, -1)"}, "asks for coin(0)"),
+        ({"is_done": False}, "goes on and on"),
     ],
 )
-def test_an_exact_sampler_passes_with_any_generator(toss, first, again):
-    assert verdict("8-4", SAMPLER.format(toss=toss, first=first, again=again)) == "Correct"
+def test_only_an_exact_sampler_passes(change, words):
+    assert words in verdict("8-4", SAMPLER.format(**EXACT | change))
 
 
-@pytest.mark.parametrize(
-    ("toss", "first", "again"),
-    [
-        *((toss, 64, AFRESH) for toss in TOSSES),  # No number of samples would show this bias.
-        (TOSSES[0], 1, AFRESH),
-        (UNSEEN, 1, AFRESH),
-        (TOSSES[0], 32, "coins += toss(len(coins))"),
-        (TOSSES[0], 16, f"{KEEP} if len(coins) < 256 else toss(16)"),
-        (TOSSES[0], 16, f"{KEEP} if len(coins) < 128 else [-1] * 9"),
-    ],
-)
-def test_a_sampler_that_takes_a_shortcut_fails(toss, first, again):
-    said = verdict("8-4", SAMPLER.format(toss=toss, first=first, again=again))
-    assert "the old draws" in said or "Let every run finish" in said
-
-
-@pytest.mark.parametrize(
-    ("parameter", "source"),
-    [("rng", "rng"), ("rng=rng", "rng"), ("", "random.Random(seeds[t])")],
-)
-def test_a_sampler_may_take_a_generator_or_keep_seeds(parameter, source):
-    code = (
-        SAMPLER.format(toss="()", first=1, again="pass")
-        + f"""
-def sample({parameter}):
-    coins, seeds, t = [], {{}}, 32
-    while len(set(ends(coins))) > 1:
-        seeds[t] = {"own.random()" if "seeds" in source else 0}
-        draw = {source}.random
-        coins, t = [1 if draw() < 1 / 3 else -1 for _ in range(t)] + coins, 2 * t
-    return ends(coins)[0]"""
-    )
-    assert verdict("8-4", code) == "Correct"
+@pytest.mark.parametrize("parameter", ["", "rng", "rng=random", "steps=9"])
+def test_a_sampler_that_tosses_its_own_coins_is_told_what_to_change(parameter):
+    code = f"def sample({parameter}): return int(rng.random() < 0.5)\nrng = random"
+    assert "Begin it with def sample(coin)" in verdict("8-4", code)
