@@ -19,10 +19,12 @@ from pathlib import Path
 from typing import Any
 
 from lecturelib._runner.import_hook import once_imported
+from lecturelib._runner.patches import Patches
 from lecturelib._runner.transcript import Output, Transcript
 
 FILE_NAME = "<block>"
 CHECK_NAME = "<check>"
+_FIGURES = "lecturelib._runner.figures"  # It is loaded with Matplotlib.
 HIDDEN_BY_DEFAULT = (DeprecationWarning, PendingDeprecationWarning, ImportWarning, ResourceWarning)
 _CURLY = "The line has curly quotes, as pasted text often does. Type straight ones: ' or \"."
 _PASTED = dict.fromkeys("−–", "Type a plain - for the minus sign.") | {"×": "Type * for times."}
@@ -33,31 +35,41 @@ class BlockError(Exception):
 
 
 def run_block(
-    code: str, show: Callable[[Output], None], check: str = "", *, for_reader: bool = False
+    code: str,
+    show: Callable[[Output], None],
+    check: str = "",
+    *,
+    for_reader: bool = False,
+    patches: Patches | None = None,
 ) -> dict[str, Any]:
     """Hand each output to `show` as it appears, run `check` unseen, and return the variables.
 
     If either raises or exits, that is the cause of a BlockError. A reader sees a last expression
     and a figure unasked. An author must ask, so that the block also works in a script.
+    `patches` is told what the code assigns to a library.
     """
     transcript = Transcript(show)
     with _capturing(transcript) as namespace:
-        last = _execute(code, FILE_NAME, namespace)
-        if _is_worth_showing(last) and not _is_silenced(code):
-            if not for_reader:
-                raise BlockError(
-                    "ends with a value that nothing shows. Put print(...) around it, "
-                    "or a semicolon after it if it is not meant to be seen."
-                )
-            transcript.print(last)
-        if (pyplot := sys.modules.get("matplotlib.pyplot")) and pyplot.get_fignums():
-            if not for_reader:
-                raise BlockError("draws a figure and never calls plt.show().")
-            from lecturelib._runner.figures import show_open_figures
-
-            show_open_figures(transcript)  # Not pyplot.show: the reader may have named a backend.
+        namespace["__builtins__"] |= patches.builtins if patches else {}
+        # Printing the last value and drawing a figure still run what the code asked for.
+        with _reporting(FILE_NAME):
+            last = _execute(code, FILE_NAME, namespace, patches)
+            is_unshown = _is_worth_showing(last) and not _is_silenced(code)
+            if for_reader and is_unshown:
+                transcript.print(last)
+            is_undrawn = (figures := sys.modules.get(_FIGURES)) and figures.get_fignums()
+            if for_reader and figures:  # Not pyplot.show: the reader may have named a backend.
+                figures.show_open_figures(transcript)
+        if is_unshown and not for_reader:
+            raise BlockError(
+                "ends with a value that nothing shows. Put print(...) around it, "
+                "or a semicolon after it if it is not meant to be seen."
+            )
+        if is_undrawn and not for_reader:
+            raise BlockError("draws a figure and never calls plt.show().")
         transcript.show = lambda output: None
-        _execute(check, CHECK_NAME, namespace)
+        with _reporting(CHECK_NAME):
+            _execute(check, CHECK_NAME, namespace)
     return namespace
 
 
@@ -81,18 +93,26 @@ def _is_silenced(code: str) -> bool:
     return line.encode()[last.end_col_offset :].lstrip().startswith(b";")
 
 
-def _execute(code: str, name: str, namespace: dict[str, Any]) -> Any:
+def _execute(
+    code: str, name: str, namespace: dict[str, Any], patches: Patches | None = None
+) -> Any:
     """Gives the value of the last statement, if that is an expression."""
     linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
+    body = (tree := ast.parse(code, name)).body
+    if patches:
+        patches.watch(tree)
+    last = body.pop() if body and isinstance(body[-1], ast.Expr) else None
+    exec(compile(tree, name, "exec", dont_inherit=True), namespace)
+    if not isinstance(last, ast.Expr):
+        return None
+    return eval(compile(ast.Expression(last.value), name, "eval", dont_inherit=True), namespace)
+
+
+@contextlib.contextmanager
+def _reporting(name: str) -> Iterator[None]:
     try:
-        body = (tree := ast.parse(code, name)).body
-        last = body.pop() if body and isinstance(body[-1], ast.Expr) else None
-        exec(compile(tree, name, "exec", dont_inherit=True), namespace)
-        if isinstance(last, ast.Expr):
-            return eval(
-                compile(ast.Expression(last.value), name, "eval", dont_inherit=True), namespace
-            )
-    except (Exception, SystemExit) as error:
+        yield
+    except BaseException as error:
         verb = "exits" if isinstance(error, SystemExit) else "raises"
         raise BlockError(
             f"{verb if name == FILE_NAME else 'fails its check'}:\n{report(error, name)}"
@@ -103,7 +123,9 @@ def report(error: BaseException, name: str = FILE_NAME) -> str:
     """The code's own lines, from the outermost call in, and then the cause."""
     frames = traceback.walk_tb(error.__traceback__)
     numbers = [number for frame, number in frames if frame.f_code.co_filename == name]
-    message = str(error)
+    message = ""
+    with contextlib.suppress(Exception):  # The reader's own kind of error may have a mistake too.
+        message = str(error)
     if isinstance(error, SyntaxError) and error.filename == name:
         numbers, message = [error.lineno or 1], error.msg
         if pasted := re.search("[“”‘’−–×]", linecache.getline(name, numbers[0])):

@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from importlib.metadata import distribution
 from typing import Any
 
-import matplotlib.pyplot as plt
 from cycler import cycler
-from matplotlib import font_manager
+from matplotlib import font_manager, style
 from matplotlib.backend_bases import FigureManagerBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+
+# By name, so that a slip such as `plt.close = "all"` does not reach them.
+from matplotlib.pyplot import close, figure, get_fignums, switch_backend
 
 from lecturelib._runner.palette import COLORS, FONT_FILES, FONT_PACKAGE
 from lecturelib._runner.transcript import Output, Transcript
@@ -60,25 +62,25 @@ class FigureCanvas(FigureCanvasAgg):
 
 
 def show_open_figures(transcript: Transcript) -> None:
-    for number in plt.get_fignums():
-        transcript.show(Output("figure", _inline_svg(plt.figure(number))))
-    plt.close("all")
+    for number in get_fignums():
+        transcript.show(Output("figure", _inline_svg(figure(number))))
+    close("all")
 
 
 @contextlib.contextmanager
 def site_style() -> Iterator[None]:
     """Draw with this backend, in the site's colors and type, whatever the user's matplotlibrc."""
-    plt.switch_backend(f"module://{__name__}")
+    switch_backend(f"module://{__name__}")
     try:
-        with plt.style.context(["default", STYLE]):
+        with style.context(["default", STYLE]):
             yield
     finally:
-        plt.close("all")
+        close("all")
 
 
-def _inline_svg(figure: Figure) -> str:
+def _inline_svg(drawing: Figure) -> str:
     file = io.StringIO()
-    figure.savefig(file, format="svg", metadata={"Date": None})
+    drawing.savefig(file, format="svg", metadata={"Date": None})
     svg = file.getvalue()
     svg = svg[svg.index("<svg") :]
     # Matplotlib's `*{}` rule would style the whole page; the stylesheet has it for figures alone.

@@ -7,13 +7,15 @@ import json
 import os
 import sys
 import textwrap
+import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from lecturelib._runner.capture import BlockError, in_new_folder, report, run_block
+from lecturelib._runner.capture import FILE_NAME, BlockError, in_new_folder, report, run_block
 from lecturelib._runner.grading import Wrong, grade
 from lecturelib._runner.import_hook import once_imported
+from lecturelib._runner.patches import Patches
 from lecturelib._runner.transcript import Output, Transcript, figure_html
 
 MOST_CHARACTERS = 50_000
@@ -28,7 +30,8 @@ def run(
     """Post the kind and the content of each output. Gives the outcome as JSON.
 
     That has an `error`, or a `verdict` and its `message`, or nothing. `missing` names a module
-    that an error asks for. `files` is JavaScript's list of pairs, each a name and its bytes.
+    that an error asks for, and `isSpent` says that this Python should not be used again.
+    `files` is JavaScript's list of pairs, each a name and its bytes.
     """
     # Packages may have arrived. importlib.invalidate_caches would first import a slow module.
     sys.path_importer_cache.clear()
@@ -38,24 +41,35 @@ def run(
         contextlib.redirect_stderr(Transcript(show)),  # Progress bars go there.
         once_imported("tqdm", _without_threads),
     ):
+        _forget_settings()
         try:
-            _forget_settings()
-            # NumPy and decimal keep their settings in the context, so a new one has the defaults.
-            context = contextvars.Context()
-            with _keeping_interpreter_settings():
-                variables = context.run(run_block, _as_typed(code), show, for_reader=True)
-                return json.dumps(_verdict(grading, variables) if grading else {})
-        except (BlockError, ModuleNotFoundError) as failure:
-            error = failure.__cause__ or failure
+            with _undone() as patches:
+                # NumPy and decimal keep their settings in the context. A new one has the defaults.
+                variables = contextvars.Context().run(
+                    run_block, _as_typed(code), show, for_reader=True, patches=patches
+                )
+                outcome = _verdict(grading, variables) if grading else {}
+        except BaseException as error:
+            outcome = _failure(error)
+            frames = traceback.walk_tb((error.__cause__ or error).__traceback__)
+            variables = next(
+                (x.f_globals for x, _ in frames if x.f_code.co_filename == FILE_NAME), {}
+            )
+        variables.clear()  # Or large ones would hold their memory until the next collection.
+    return json.dumps(outcome)
+
+
+def _failure(failure: BaseException) -> dict[str, Any]:
+    error = failure.__cause__ or failure if isinstance(failure, BlockError) else failure
     if isinstance(error, SystemExit) and not error.code:
-        return "{}"
-    missing = error.name if isinstance(error, ModuleNotFoundError) else None
-    return json.dumps(
-        {
-            "error": f"The code {error}" if isinstance(error, BlockError) else report(error),
-            "missing": missing,
-        }
-    )
+        return {}
+    is_full = isinstance(error, MemoryError)
+    return {
+        "error": report(error) + "\nThe code needs more memory than this page has." * is_full,
+        "missing": error.name if isinstance(error, ModuleNotFoundError) else None,
+        # Any other failure came as the run was being cleared away.
+        "isSpent": is_full or not isinstance(failure, BlockError | ModuleNotFoundError),
+    }
 
 
 def _as_typed(code: str) -> str:
@@ -78,12 +92,15 @@ def _forget_settings() -> None:
 
 
 @contextlib.contextmanager
-def _keeping_interpreter_settings() -> Iterator[None]:
+def _undone() -> Iterator[Patches]:
+    """Afterward, the libraries and the interpreter are as the run found them."""
     depth, digits = sys.getrecursionlimit(), sys.get_int_max_str_digits()
-    path, environment = sys.path.copy(), os.environ.copy()
+    path, environment, modules = sys.path.copy(), os.environ.copy(), sys.modules.copy()
     try:
-        yield
+        yield (patches := Patches())
     finally:
+        patches.undo()
+        sys.modules.update(modules)
         sys.setrecursionlimit(depth)
         sys.set_int_max_str_digits(digits)
         sys.path = path
@@ -95,12 +112,12 @@ def _without_threads() -> None:
     sys.modules["tqdm"].tqdm.monitor_interval = 0
 
 
-def _verdict(grading: str, variables: dict[str, object]) -> dict[str, str]:
+def _verdict(grading: str, variables: dict[str, object]) -> dict[str, Any]:
     try:
         grade(grading, variables)
     except Wrong as wrong:
         return {"verdict": "wrong", "message": str(wrong)}
-    except ModuleNotFoundError:
+    except (ModuleNotFoundError, MemoryError):
         raise
     except Exception as error:
         return {"verdict": "wrong", "message": f"The check cannot use this answer: {error}"}

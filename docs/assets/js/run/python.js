@@ -1,7 +1,7 @@
 // The page's one Python, in a worker. It runs one job at a time, and the others wait their turn.
 
 /** @typedef {{ code: string, grading: string, description: string, files: Record<string, string> }} Request */
-/** @typedef {{ error?: string, verdict?: "right" | "wrong", message?: string }} Outcome */
+/** @typedef {{ error?: string, verdict?: "right" | "wrong", message?: string, isSpent?: boolean }} Outcome */
 /**
  * What a job is told. It ends with one "done", "failed" or "stopped".
  * @typedef {{ kind: "waiting" | "starting" | "running" | "stopped" | "ready" }
@@ -59,7 +59,8 @@ function receive(message) {
   if (message.kind === "ready") return preparing.shift()?.(message);
   if (!jobs.length && message.kind === "fetching") return preparing[0]?.(message);
   // To interrupt Python takes headers that a static host may not set, so the worker is ended.
-  if (message.kind === "failed" || message.kind === "stopped") {
+  // So is one that has run out of memory, which it would never give back.
+  if (message.kind === "failed" || message.kind === "stopped" || (message.kind === "done" && message.outcome.isSpent)) {
     workers.splice(0).forEach((worker) => worker.terminate());
     preparing.splice(0).forEach((tell) => tell({ kind: "ready" }));
   }
