@@ -32,6 +32,7 @@ export class LiveBlock {
   beforeReset;
   /** @type {{ name: string, code: string } | undefined} */
   copied;
+  #solved = html("span", { class: "solved" }, " Solved");
   #authors = html("details", { class: "notice", hidden: "" });
 
   /**
@@ -41,6 +42,7 @@ export class LiveBlock {
   constructor(root, number) {
     this.root = root;
     this.key = saved.keyOf(root.dataset.name ?? "", root.dataset.page);
+    this.solvedKey = saved.keyOf(root.dataset.name ?? "", root.dataset.page, "solved");
     this.label = `Example ${number}`;
     /** Whether it is the reader's own, on the workbench, with no author's version to go back to. */
     this.isOwn = "own" in root.dataset;
@@ -71,6 +73,8 @@ export class LiveBlock {
     // An exercise asks to be typed in.
     if (this.grading) this.source.querySelector("code")?.addEventListener("click", () => this.edit(true));
     root.classList.add("runnable");
+    this.#mark();
+    saved.follow((key) => (key ?? this.solvedKey) === this.solvedKey && this.#mark());
 
     /** The author's code that the reader began from. */
     this.base = this.original;
@@ -100,6 +104,14 @@ export class LiveBlock {
     );
     this.#take(edit.code);
     this.edit(false).then(() => this.#isEditing && !this.isOwn && !this.#stop && this.#say(words));
+  }
+
+  /** A solved exercise says so in its title. On a slide, the block may stand apart from that. */
+  #mark() {
+    if (!saved.has(this.solvedKey)) return this.#solved.remove();
+    const exercise = this.root.closest(".exercise");
+    const title = exercise?.querySelectorAll("[data-grade]").length === 1 && exercise.querySelector(".admonition-title");
+    (title || this.toolbar).append(this.#solved);
   }
 
   /** @param {string} code From anywhere but the reader's typing. Undo in the editor takes it back. */
@@ -153,7 +165,7 @@ export class LiveBlock {
     if (!this.#editor.element.isConnected) this.source.append(this.#editor.element);
     this.source.closest("details.code")?.setAttribute("open", "");
     this.#isEditing = true;
-    if (!this.#stop) this.#say(matchMedia("(hover: hover)").matches ? `Ctrl+Enter ${this.grading ? "checks" : "runs"} it.` : "");
+    if (!this.#stop) this.#say(matchMedia("(hover: hover)").matches ? `Ctrl+Enter ${this.grading ? "checks" : "runs"} it. Esc, then Tab, leaves it.` : "");
     this.#draw();
     if (!isAsked) return;
     this.#storage.hidden = saved.canSave();
@@ -292,7 +304,8 @@ export class LiveBlock {
           if (error) output.add("error", error);
           if (error) return finish("The code stopped with an error.", "bad");
           if (verdict && code !== this.code) return finish("The code has changed. Check it again.");
-          if (verdict === "right") saved.save(this.key.replace(":edit:", ":solved:"));
+          if (verdict === "right") saved.save(this.solvedKey);
+          this.#mark();
           if (verdict) return verdict === "right" ? finish("Correct.", "good") : finish(`Not yet. ${why}`, "bad");
           output.flush();
           return finish(output.element.hasChildNodes() ? "Finished." : "Finished, with nothing printed.");

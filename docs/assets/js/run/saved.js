@@ -52,6 +52,11 @@ export function forget(key) {
   withStorage((storage) => storage.removeItem(key));
 }
 
+/** @param {string} key */
+export function has(key) {
+  return Boolean(withStorage((storage) => storage.getItem(key)));
+}
+
 export function canSave() {
   const works = save("lecturelib:trial", { code: " ".repeat(2000) });
   forget("lecturelib:trial");

@@ -56,7 +56,7 @@ const keyOf = ({ page, name }, kind = /** @type {"edit" | "solved"} */ ("edit"))
 export function clashes({ edits }) {
   return edits.filter((edit) => {
     const mine = saved.load(keyOf(edit));
-    return saved.withStorage((storage) => storage.getItem(keyOf(edit))) && (mine?.code !== edit.code || mine.title !== edit.title);
+    return saved.has(keyOf(edit)) && (mine?.code !== edit.code || mine.title !== edit.title);
   });
 }
 

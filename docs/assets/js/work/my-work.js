@@ -3,6 +3,7 @@
 import { html } from "../elements.js";
 import { button, offer } from "../run/buttons.js";
 import * as saved from "../run/saved.js";
+import { blocksOf, PAGES } from "./contents.js";
 import { clashes, currentWork, exported, read, store } from "./file.js";
 
 const root = /** @type {HTMLElement} */ (document.querySelector("#my-work-list"));
@@ -11,23 +12,45 @@ const question = html("div", { class: "question" });
 const lists = html("div");
 const chooser = html("input", { type: "file", accept: ".json,application/json", hidden: "" });
 
-/** @param {import("./file.js").Place & { title?: string, code?: string }} place */
-function item({ page, name, title, code }) {
-  const address = new URL(page, saved.SITE).href;
-  const inNavigation = [...document.querySelectorAll("a.md-nav__link")].find((link) => link instanceof HTMLAnchorElement && link.href === address);
-  const label = page === saved.WORKBENCH ? title || "A block with no name" : name.replace(/^exercise-(\d+)-(\d+)$/, "Exercise $1.$2");
-  // The page may have been renamed, or left out of this copy of the course. Then the code can be read only here.
-  const kept = inNavigation || code === undefined ? [] : [html("pre", {}, html("code", { tabindex: 0 }, code))];
-  return html("li", {}, html("a", { href: `${address}#block-${encodeURIComponent(name)}` }, label), ` in ${inNavigation?.textContent?.trim() ?? page}`, ...kept);
+/** @typedef {import("./file.js").Place & Partial<import("./file.js").Entry>} Item */
+
+/**
+ * Under the titles of their pages, in the order of the course. What it no longer has comes last.
+ * @param {Item[]} items
+ */
+async function listed(items) {
+  const addressOf = (/** @type {string} */ page) => new URL(page, saved.SITE).href;
+  const pages = [...new Set(items.map(({ page }) => page))].sort((a, b) => place(addressOf(a), PAGES) - place(addressOf(b), PAGES));
+  const groups = pages.map(async (page) => {
+    const [address, titles] = [addressOf(page), await blocksOf(page)];
+    const own = items.filter((item) => item.page === page);
+    own.sort((a, b) => (a.order ?? 0) - (b.order ?? 0) || place(a.name, titles) - place(b.name, titles));
+    const lines = own.map(({ name, title, code }) => {
+      const label = page === saved.WORKBENCH ? title || "A block with no name" : (titles.get(name) ?? name.replace(/^exercise-(\d+)-(\d+)$/, "Exercise $1.$2"));
+      // The page may have been renamed, or left out of this copy of the course. Then the code can be read only here.
+      const kept = PAGES.has(address) || code === undefined ? [] : [html("pre", {}, html("code", { tabindex: 0 }, code))];
+      return html("li", {}, html("a", { href: `${address}#block-${encodeURIComponent(name)}` }, label), ...kept);
+    });
+    return html("li", {}, PAGES.get(address) ?? page, html("ul", {}, ...lines));
+  });
+  return items.length ? html("ul", { class: "by-page" }, ...(await Promise.all(groups))) : html("p", {}, "None yet.");
 }
 
-function draw() {
+/**
+ * @param {string} key
+ * @param {Map<string, string>} order
+ */
+function place(key, order) {
+  return order.has(key) ? [...order.keys()].indexOf(key) : order.size;
+}
+
+let drawings = 0;
+
+async function draw() {
   const { edits, solved } = currentWork();
-  const section = (/** @type {string} */ heading, /** @type {import("./file.js").Place[]} */ places) => [
-    html("h2", {}, `${heading} (${places.length})`),
-    places.length ? html("ul", {}, ...places.map(item)) : html("p", {}, "None yet."),
-  ];
-  lists.replaceChildren(...section("Exercises solved", solved), ...section("Blocks edited", edits));
+  const own = ++drawings;
+  const [first, second] = await Promise.all([listed(solved), listed(edits)]);
+  if (own === drawings) lists.replaceChildren(html("h2", {}, `Exercises solved (${solved.length})`), first, html("h2", {}, `Blocks edited (${edits.length})`), second);
 }
 
 /** @param {() => Promise<string> | string} attempt Gives what to say. */
@@ -48,7 +71,7 @@ function take(work) {
 }
 
 /** @param {import("./file.js").Work} work */
-function ask(work) {
+async function ask(work) {
   const differing = clashes(work);
   if (!differing.length) return take(work);
   // Another tab may change more blocks before the answer comes, so each answer looks again.
@@ -58,7 +81,7 @@ function ask(work) {
     button("Use the file's", () => report(() => take(without(clashes(work).filter((edit) => !differing.includes(edit)))))),
     button("Cancel", () => report(() => "Nothing was imported.")),
   ];
-  question.append(html("ul", {}, ...differing.map(item)), html("div", { class: "toolbar plain" }, ...answers));
+  question.append(await listed(differing), html("div", { class: "toolbar plain" }, ...answers));
   answers[0].focus();
   return "For these blocks, the file differs from what you have here. Which do you want?";
 }

@@ -1,6 +1,7 @@
 """The workbench, and the file that takes a reader's work to another browser."""
 
 import json
+import re
 import sys
 
 import nbformat
@@ -120,6 +121,32 @@ def test_the_script_prints_what_run_shows(visit, tmp_path):
     assert printed.split() == [text for text in shown.values() if text]
 
 
+def test_work_is_listed_in_the_order_of_the_course_under_the_names_in_its_pages(visit):
+    places = [
+        ("further/perfect-sampling/", "exercise-8-1"),
+        ("further/perfect-sampling/", "solution-8-4"),
+        ("lecture/coupling/", "exercise-4-2"),
+        ("lecture/metropolis/", "every-pair"),
+        ("lecture/metropolis/", "refused-flows"),
+        ("lecture/reversibility/", "exercise-1-3"),
+        ("lecture/reversibility/", "solution-1-1"),
+    ]
+    edits = [{"page": page, "name": name, "code": [], "original": []} for page, name in places]
+    bring(page := visit("my-work/"), VERSION_1 | {"edits": edits, "solved": []})
+    expect(page.locator("#my-work-list a")).to_have_text(
+        [
+            "Solution of Exercise 1.1",
+            "Exercise 1.3",
+            "Opening example",
+            re.compile("^Example in “"),
+            "Exercise 4.2",
+            "Exercise 8.1",
+            "Solution of Exercise 8.4",
+        ]
+    )
+    assert violations(page) == ""
+
+
 def test_an_edit_can_be_read_after_its_page_has_gone(visit):
     edits = [*VERSION_1["edits"], VERSION_1["edits"][1] | {"page": "lecture/gone/"}]
     bring(page := visit("my-work/"), VERSION_1 | {"edits": edits})
@@ -185,7 +212,7 @@ def test_version_1_opens_as_text_and_replaces_nothing_unasked(visit, site):
     assert "mine = 1" in str(storage(page))
     bring(page, VERSION_1)
     button(page, "Use the file's").click()
-    page.get_by_role("link", name="weather").click()
+    page.locator("#my-work-list a[href$='#block-weather']").click()
     expect(page.locator("#block-weather .cm-line")).to_have_text(["a = 1", "b = 2"])
     assert [worker.url for worker in page.workers if "search" not in worker.url] == []
 

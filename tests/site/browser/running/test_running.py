@@ -171,6 +171,7 @@ def test_edit_run_stop_and_reset_by_keyboard(visit, width):
     keys.type("while not print('x' * 200):\nwhile 1: pass")  # The editor indents.
     keys.press("Control+Enter")
     expect(block.locator(".printed")).to_be_visible()
+    keys.press("Escape")
     for name in ("Edit", "Run", "Stop"):
         keys.press("Tab")
         expect(button(block, name)).to_be_focused()

@@ -1,6 +1,6 @@
-// CodeMirror, set up for a block. Tab is not bound, so it always moves the focus on.
+// CodeMirror, set up for a block.
 
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentLess, indentMore, isolateHistory } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
@@ -26,10 +26,19 @@ const COLORS = HighlightStyle.define(
  */
 export function createEditor({ code, label, onChange, onRun }) {
   const run = () => (onRun(), true);
+  // Tab indents for a reader who is at work here. It lets out one who is tabbing through the page, or has pressed Escape.
+  let isAtWork = false;
+  /** @type {import("@codemirror/view").KeyBinding} */
+  const tab = { key: "Tab", run: (view) => isAtWork && indentMore(view), shift: (view) => isAtWork && indentLess(view) };
   const view = new EditorView({
     doc: code,
     extensions: [
-      keymap.of([{ key: "Ctrl-Enter", run }, { key: "Mod-Enter", run }, ...defaultKeymap, ...historyKeymap]),
+      keymap.of([{ key: "Ctrl-Enter", run }, { key: "Mod-Enter", run }, tab, ...defaultKeymap, ...historyKeymap]),
+      EditorView.domEventObservers({
+        keydown: ({ key }) => void (isAtWork = ["Tab", "Shift"].includes(key) ? isAtWork : key !== "Escape"),
+        mousedown: () => void (isAtWork = true),
+        blur: () => void (isAtWork &&= !document.hasFocus()),
+      }),
       history(),
       lineNumbers(),
       EditorView.lineWrapping,
@@ -39,7 +48,7 @@ export function createEditor({ code, label, onChange, onRun }) {
       indentUnit.of("    "),
       indentOnInput(),
       syntaxHighlighting(COLORS),
-      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+      EditorView.contentAttributes.of({ "aria-label": label, "aria-description": "Tab indents. To leave, press Escape and then Tab.", tabindex: "0" }),
       EditorView.updateListener.of((update) => update.docChanged && onChange(update.state.doc.toString())),
     ],
   });
@@ -47,9 +56,10 @@ export function createEditor({ code, label, onChange, onRun }) {
     element: view.dom,
     /** Put the cursor in the editor, on the first place left for an answer if there is one. */
     focus() {
-      const blank = view.state.doc.toString().search(/(?<=^[^#\n]*)\.\.\./m);
-      if (blank >= 0) view.dispatch({ selection: { anchor: blank, head: blank + 3 } });
+      const blank = firstBlank(view.state.doc.toString());
+      if (blank) view.dispatch({ selection: blank });
       view.focus();
+      isAtWork = true;
     },
     /** @param {string} insert The new code. Undo brings back the old. */
     replace(insert) {
@@ -57,6 +67,16 @@ export function createEditor({ code, label, onChange, onRun }) {
       view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, annotations: isolateHistory.of("full") });
     },
   };
+}
+
+/**
+ * The first `...` that stands for a value. Those in a string, a comment or an index do not.
+ * @param {string} code
+ */
+function firstBlank(code) {
+  for (const at = pythonLanguage.parser.parse(code).cursor(); at.next(); ) {
+    if (at.name === "Ellipsis" && !at.matchContext(["Subscript"])) return { anchor: at.from, head: at.to };
+  }
 }
 
 /**
