@@ -148,9 +148,7 @@ def paired(
 def _paired_by_label(
     given: Mapping[Any, Any], asked: dict[Any, Any], known: dict[Any, Any], name: str
 ) -> list[tuple[Any, Any, Any]]:
-    meant = meanings(given, known)
-    if not any(label in known for label in meant.values()):
-        meant = meanings(given, asked)
+    meant = meanings(given, asked, known)
     require(
         not given or any(label in known for label in meant.values()),
         f"The check does not know the labels of {name}, such as {shown(next(iter(given), None))}. "

@@ -15,11 +15,14 @@ def table(states: Iterable[Any], *rows: Iterable[Any]) -> dict[Any, dict[Any, An
     return {x: dict(zip(states, row, strict=True)) for x, row in zip(states, rows, strict=True)}
 
 
-def meanings(keys: Iterable[Any], labels: Iterable[Any]) -> dict[Any, Any]:
-    """The label that each key stands for. A key that stands for none is left as it is."""
+def meanings(
+    keys: Iterable[Any], labels: Iterable[Any], others: Iterable[Any] = ()
+) -> dict[Any, Any]:
+    """The label that each key stands for, or else the key itself. `others` have no positions."""
     labels = list(labels)
-    meant = {key: label_among(key, labels) for key in keys}
-    if set(meant) == set(range(len(labels))) and not all(x in labels for x in meant.values()):
+    known = list(dict.fromkeys([*labels, *others]))
+    meant = {key: label_among(key, known) for key in keys}
+    if set(meant) == set(range(len(labels))) and not all(x in known for x in meant.values()):
         return dict(enumerate(labels))  # Positions, as in a chain that was made from a list.
     return meant
 

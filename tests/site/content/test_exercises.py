@@ -213,6 +213,7 @@ def test_a_right_answer_as_students_write_it(exercise, code):
         ("10-1", "no_snake = 0.3759", "not the right value rounded"),
         ("10-2", "N = {'review': N[0], 'draft': N[1]}", "not right"),
         ("2-1", "flows = {'ab': '1/21', 'ba': '2/21', 'bc': '2/21'}", "flows['ba'] is '2/21'"),
+        ("3-2", "pi = pd.Series([1 / 12] * 12)", "does not know the labels"),
         ("2-2", "def fails(g, w): pass", "no answer yet"),
         ("11-1", "steps = 11_150", "not right"),
         ("11-5", "s = ['10', '01', '00']; P = pd.DataFrame(P, s, s)", "not right"),
