@@ -21,6 +21,12 @@ ADDRESSES = {
     "REPO_URL": f"{STAND_IN}repo",
     "PYODIDE_URL": f"{STAND_IN}pyodide/",
 }
+MOUNTS = {}
+
+
+def pytest_runtest_setup(item):
+    """Only a test that asks for Pyodide is served it, so none passes because a copy lies about."""
+    MOUNTS["pyodide"] = PYODIDE if "needs_pyodide" in item.fixturenames else None
 
 
 class Site(NamedTuple):
@@ -46,13 +52,12 @@ def built_course(tmp_path_factory, worker_id):
 def site(built_course, tmp_path_factory):
     """The built course, served under a sub-path."""
     root = tmp_path_factory.mktemp("host")
-    with static_host(root) as address:
+    with static_host(root, MOUNTS) as address:
         site = Site(root / "course", f"{address}course/")
         shutil.copytree(built_course, site.folder)
         for path in site.folder.rglob("*"):
             if path.suffix in (".html", ".ipynb", ".json", ".py", ".txt", ".xml"):
                 path.write_bytes(path.read_bytes().replace(STAND_IN.encode(), address.encode()))
-        (root / "pyodide").symlink_to(PYODIDE)
         yield site
 
 
@@ -121,5 +126,9 @@ def visit(new_page, site):
     yield visit
     for context in contexts:
         context.close()
+    unasked = [
+        fault for fault in faults if f"{site.url.removesuffix('course/')}pyodide/" in str(fault)
+    ]
+    assert MOUNTS["pyodide"] or not unasked, "A test that starts Python must use needs_pyodide."
     # The scheduler in Material's own script sometimes says this after a touch scroll.
     assert [fault for fault in faults if "executing a cancelled action" not in str(fault)] == []

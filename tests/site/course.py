@@ -185,6 +185,16 @@ def small_project(folder, *, fork):
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
+    def __init__(self, *request, root, mounts):
+        self.root, self.mounts = root, mounts
+        super().__init__(*request)
+
+    def translate_path(self, path):
+        name, _, rest = path.removeprefix("/").partition("/")
+        mount = self.mounts.get(name)
+        self.directory = str(mount or self.root)
+        return super().translate_path(f"/{rest}" if mount else path)
+
     def do_GET(self):
         # Every page would spend seconds on building the index, which few tests look at.
         if self.path.endswith("/search_index.json") and "search" not in self.headers.get(
@@ -207,9 +217,13 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def static_host(folder):
-    """Serve a folder on a free local port, and yield its address."""
-    handler = functools.partial(QuietHandler, directory=folder)
+def static_host(folder, mounts=None):
+    """Serve a folder on a free local port, and yield its address.
+
+    `mounts` maps names to other folders that are served as if inside it. A symbolic link would do
+    that too, but most users of Windows may not make one.
+    """
+    handler = functools.partial(QuietHandler, root=folder, mounts={} if mounts is None else mounts)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
