@@ -45,7 +45,27 @@ def typeset(formulas: list[tuple[str, bool]], macros: Mapping[str, str]) -> list
     for (tex, _), math in zip(formulas, done, strict=True):
         if "(??)</a>" in math:
             raise fault(tex, r"no numbered equation of this page has that \label.")
-    return [math.replace("<math", "<math data-search-exclude", 1) for math in done]
+    return [_portable(math).replace("<math", "<math data-search-exclude", 1) for math in done]
+
+
+def _portable(math: str) -> str:
+    """The formula in the part of MathML that all browsers draw alike."""
+    # Under a script, a bracket such as \bigr) keeps its size only in a row with something else.
+    math = re.sub(
+        r"(<m(?:sub|sup|subsup)>)(<mo [^>]*minsize=[^>]*>[^<]*</mo>)",
+        r"\1<mrow><mi></mi>\2</mrow>",
+        math,
+    )
+    # Over one letter, Chromium loses a wide hat at some sizes, and WebKit lifts a narrow one.
+    math = re.sub(
+        r'(<mover accent="true"><mi>.</mi>)<mo stretchy="\w+">([ˆ˜\u0302])',
+        lambda accent: accent[1] + '<mo stretchy="true">' + accent[2].replace("\u0302", "ˆ"),
+        math,
+    )
+    # Chromium has no menclose, and only Firefox stretches a line, so theme.css draws these marks.
+    math = math.replace('<mo stretchy="true">\u0332</mo>', '<mrow data-mark="line"></mrow>')
+    math = re.sub(r'<mrow class="menclose-\w+"></mrow>', "", math)
+    return math.replace("<menclose notation=", "<mrow data-mark=").replace("</menclose>", "</mrow>")
 
 
 class BareCommands(InlineProcessor):
