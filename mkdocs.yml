@@ -99,6 +99,7 @@ extra_css:
   - assets/css/theme.css
   - assets/css/boxes.css
   - assets/css/blocks.css
+  - assets/css/reading.css
   - assets/css/run.css
   - assets/css/work.css
   - assets/css/explore.css

@@ -1,17 +1,22 @@
-// What Material leaves undone for readers who use a keyboard or a screen reader.
+// What Material leaves undone: a region that scrolls sideways must say so, and a keyboard must reach it.
 
 const SCROLLERS = "pre > code, .printed, div.formula, .output .table, .md-typeset__scrollwrap";
 
 /**
- * Give a tab stop to each region that overflows, and to no other.
- * @param {{ target: Node }[]} changes
+ * Give a tab stop to each region that overflows, and a sign to each that has more to its right.
+ * @param {{ target: EventTarget | null }[]} changes
  */
 function markScrollers(changes) {
-  for (const { target } of changes) {
-    const region = /** @type {Element} */ (target).closest(SCROLLERS);
-    if (!region) continue;
-    if (region.scrollWidth <= region.clientWidth) region.removeAttribute("tabindex");
+  const regions = changes.map(({ target }) => (target instanceof Element ? target.closest(SCROLLERS) : null));
+  // All are measured before any is marked, or each mark would have the page laid out again.
+  const measured = regions.filter((region) => region instanceof HTMLElement).map((region) => {
+    const [excess, scrolled] = [region.scrollWidth - region.clientWidth, region.scrollLeft];
+    return { region, excess, scrolled, hasMore: excess - scrolled > parseFloat(getComputedStyle(region).paddingRight) + 2 };
+  });
+  for (const { region, excess, scrolled, hasMore } of measured) {
+    if (excess <= 0) region.removeAttribute("tabindex");
     else if (!region.hasAttribute("tabindex")) region.setAttribute("tabindex", "0");
+    if (region.toggleAttribute("data-more", hasMore)) region.style.setProperty("--scrolled", `${scrolled}px`);
   }
 }
 
@@ -21,14 +26,24 @@ const tabStops = new MutationObserver(markScrollers);
 
 /** @param {ParentNode} root */
 function watch(root) {
-  for (const element of root.querySelectorAll(`${SCROLLERS}, div.formula > math, table`)) {
-    sizes.observe(element);
-    tabStops.observe(element, { attributeFilter: ["tabindex"] });
+  // Printed lines wrap, unless spaces have lined them up in columns.
+  for (const printed of root.querySelectorAll(".printed:not(.error)")) {
+    printed.classList.toggle("columns", / {2}/.test(printed.textContent ?? "") && /\S\s*\n\s*\S/.test(printed.textContent ?? ""));
+  }
+  const parts = [...root.querySelectorAll(`${SCROLLERS}, div.formula > math, table`)];
+  for (const part of parts) {
+    sizes.unobserve(part); // Observing anew reports it, even if only its content has grown.
+    sizes.observe(part);
+    tabStops.observe(part, { attributeFilter: ["tabindex"] });
   }
 }
 
 watch(document);
-// The output of a block that runs in the page says when it has grown.
+// Fonts and Material's frames around tables come later.
+document.fonts.addEventListener("loadingdone", () => watch(document));
+addEventListener("load", () => watch(document));
+// The output of a block that runs in the page says when it has grown, and so does a preview.
 document.addEventListener("grown", ({ target }) => watch(/** @type {Element} */ (target)));
+document.addEventListener("scroll", (event) => markScrollers([event]), { capture: true, passive: true });
 
 document.querySelector(".md-search")?.setAttribute("aria-label", "Search");

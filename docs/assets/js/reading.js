@@ -1,5 +1,6 @@
 // Help for someone who reads back and forth.
 
+import "./reading/hits.js";
 import "./reading/named-boxes.js";
 import "./reading/notebooks.js";
 import "./reading/place.js";

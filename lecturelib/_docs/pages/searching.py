@@ -74,6 +74,4 @@ def as_readers_ask(index: str) -> str:
         entry |= {field: entry[field].replace("’", "'") for field in ("title", "text")}
         if re.match(r"(?!Exercise)[A-Z][a-z]+ \d+\.\d", entry["title"]):
             entry["boost"] = 2 * entry.get("boost", 1)
-        if re.search(r"-in\b", entry["title"]):  # The "in" of "burn-in" also finds "infinite".
-            entry["boost"] = 4 * entry.get("boost", 1)
     return json.dumps(data, separators=(",", ":"))

@@ -1,6 +1,7 @@
 """Every page, as a reader's browser shows it."""
 
 import doctest
+import re
 from collections import Counter
 
 import pytest
@@ -10,6 +11,7 @@ from lecturelib import metropolis_chain
 from lecturelib._docs.pages.blocks import python_blocks
 from lecturelib._docs.pages.page import page_url
 from tests.site.browser.accessibility import violations
+from tests.site.browser.layout import MISPLACED
 from tests.site.browser.paper import cut_off_in_print
 from tests.site.course import PAGES, bytes_fetched, markdown, slow_except
 
@@ -27,7 +29,7 @@ def assert_everyone_can_read(page):
     page.evaluate(UNFOLD)
     ids = Counter(page.eval_on_selector_all("[id]", "all => all.map((element) => element.id)"))
     assert [name for name, count in ids.items() if count > 1] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    assert page.evaluate(MISPLACED) == []
     clipped = """all => all
         .filter((math) => !math.closest("table") && math.getBoundingClientRect().right > innerWidth)
         .map((math) => math.textContent)"""
@@ -103,6 +105,57 @@ def test_math_and_plots_need_no_javascript(visit):
     page.get_by_text("Show the code").first.click()
     expect(page.locator("details.code pre").first).to_be_visible()
     expect(page.locator(".toolbar")).to_have_count(0)
+
+
+@pytest.mark.slow
+def test_on_a_phone_printed_lines_wrap_and_columns_scroll_under_a_sign(visit):
+    page = visit("own/spin-systems/", **PHONE)
+    show = """(printed, text) => {
+        printed.firstElementChild.textContent = text;
+        printed.parentElement.dispatchEvent(new Event("grown", { bubbles: true }));
+    }"""
+    printed = page.locator(".printed:visible").first
+    printed.evaluate(show, "mixing time 22, " * 9)
+    assert printed.evaluate("(part) => part.scrollWidth === part.clientWidth")
+    printed.evaluate(show, ("  22" * 30 + "\n") * 2)
+    expect(printed).to_have_attribute("data-more", "")
+    printed.evaluate("(part) => part.scrollBy(5000, 0)")
+    expect(printed).not_to_have_attribute("data-more", "")
+
+
+@pytest.mark.slow
+def test_on_a_phone_each_cell_of_the_guide_has_most_of_the_width(visit):
+    page = visit("guide/", **PHONE)
+    page.wait_for_selector(".md-typeset__table")
+    widths = "all => all.map((cell) => cell.offsetWidth)"
+    assert min(page.eval_on_selector_all("td:not(:empty)", widths)) > 0.75 * 375
+
+
+@pytest.mark.slow
+def test_an_old_browser_still_shows_the_text_and_the_formulas(new_page, site):
+    """It is played by a Chromium with no scripts, no MathML and none of the newer CSS."""
+
+    def as_if_old(route):
+        css = route.fetch().text().replace("(not (math-style: normal))", "(color: red)")
+        css = re.sub(r"color-mix|(?<=:)has(?=\()|@container|&(?= )", "unknown", css)
+        route.fulfill(body=css, content_type="text/css")
+
+    without_mathml = """(all) => all.reverse().forEach((old) => {
+        const plain = document.createElement(old.localName);
+        plain.append(...old.childNodes);
+        old.replaceWith(plain);
+    })"""
+    with new_page(java_script_enabled=False) as page:
+        page.route("**/assets/css/*.css", as_if_old)
+        page.goto(f"{site.url}lecture/coupling/")
+        page.eval_on_selector_all("math, math *", without_mathml)
+        expect(page.locator(".theorem p").last).to_be_visible()
+        expect(numerator := page.locator("div.formula mfrac > *").first).to_be_visible()
+        assert "/" in numerator.evaluate("(part) => getComputedStyle(part, '::after').content")
+        inks = "all => [...new Set(all.map((part) => getComputedStyle(part).color))]"
+        for ink in page.eval_on_selector_all("article :is(p, math, code span)", inks):
+            assert ink.startswith("rgb(")
+            assert sum(map(int, re.findall(r"\d+", ink))) < 400  # Dark, on white paper.
 
 
 @pytest.mark.slow

@@ -93,6 +93,25 @@ def test_enter_lands_on_the_box(visit, site):
     expect(page).to_have_url(f"{site.url}own/drift/#foster")
 
 
+def test_on_a_phone_a_hit_in_the_open_lesson_is_shown_and_back_returns(visit):
+    phone = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
+    page = visit("lecture/recurrence/", search=True, **phone)
+    page.evaluate("scrollTo(0, 300)")
+    for _ in range(2):  # The second time, the address has the anchor already.
+        page.locator(".md-header__button[for=__search]").tap()
+        page.wait_for_selector("body[data-md-scrolllock]", state="attached")
+        hit = (
+            search(page, "null recurrent").locator("a[href*='lecture/recurrence/#']:visible").first
+        )
+        box = page.locator("#" + hit.get_attribute("href").partition("#")[2])
+        hit.tap()
+        page.wait_for_selector("body:not([data-md-scrolllock])")
+        expect(box).to_be_in_viewport()
+        page.evaluate("scrollTo(0, 0)")
+    page.go_back()
+    page.wait_for_function("scrollY === 300")
+
+
 def test_the_index_has_readable_formulas_and_no_solution(site):
     text = (site.folder / "search/search_index.json").read_text("utf-8")
     text = " ".join(entry["text"] for entry in json.loads(text)["docs"])

@@ -5,7 +5,7 @@ import { html } from "../elements.js";
 import { SITE } from "../run/saved.js";
 
 /** @typedef {{ location: string, title: string }} Entry */
-/** @typedef {{ keys: string[], location: string, title: string, lessonMarkup: string }} Box */
+/** @typedef {{ keys: string[], parts: string[], location: string, title: string, lessonMarkup: string }} Box */
 
 const NUMBERED = /^(\p{L}+ (\d+\.\d+))(?: \((.*)\))?$/u;
 
@@ -40,8 +40,9 @@ async function load() {
       const title = plain(markup);
       const [, label = "", number = "", name = ""] = NUMBERED.exec(title) ?? [];
       // An exercise has its stars where another box has its name.
-      const names = [title, label, number, name.includes("★") ? "" : name];
-      return { keys: names.map(key), location, title, lessonMarkup: titles.get(location.split("#")[0]) ?? "" };
+      const own = name.includes("★") ? "" : name;
+      // A box such as "Trace plot and burn-in" names two things, and is found by either.
+      return { keys: [title, label, number, own].map(key), parts: own.split(/,? and |, /).map(key), location, title, lessonMarkup: titles.get(location.split("#")[0]) ?? "" };
     });
 }
 
@@ -60,7 +61,8 @@ async function update() {
     const wanted = key(input?.value ?? "");
     if (wanted === shown) return;
     shown = wanted;
-    list.replaceChildren(...all.filter(({ keys }) => wanted && keys.includes(wanted)).map(result));
+    const found = new Set([...all.filter(({ keys }) => keys.includes(wanted)), ...all.filter(({ parts }) => parts.includes(wanted))]);
+    list.replaceChildren(...(wanted ? [...found].map(result) : []));
     if (list.childElementCount) document.querySelector(".md-search-result__meta")?.after(list);
     else list.remove();
   } catch {
