@@ -1,18 +1,17 @@
 // The projector view. It fetches a built page, cuts it into slides, and hands them to reveal.js.
 
-import { Notes, Reveal } from "./bundled/reveal.js";
+import { Reveal } from "./bundled/reveal.js";
 import { html } from "./elements.js";
 import { lessonIdeas, routeIdeas } from "./slides/decks.js";
 import { isForTheDeck, releaseControls } from "./slides/keys.js";
 import { layOut } from "./slides/layout.js";
-import { catchUp } from "./slides/notes.js";
+import { offerNotes } from "./slides/notes.js";
 import { fetchPage, wearStylesOf } from "./slides/pages.js";
 
 const waiting = /** @type {HTMLElement} */ (document.querySelector(".waiting"));
 const root = /** @type {HTMLElement} */ (document.querySelector(".reveal"));
 
 async function present() {
-  const whenReady = catchUp();
   const page = await fetchPage(waiting.querySelector("a")?.href ?? "");
   const [ideas] = await Promise.all(["route" in document.body.dataset ? routeIdeas(page) : lessonIdeas(page), wearStylesOf(page)]);
   await layOut(ideas, /** @type {HTMLElement} */ (root.firstElementChild));
@@ -34,11 +33,10 @@ async function present() {
     overview: false,
     scrollActivationWidth: 0,
     keyboardCondition: isForTheDeck,
-    plugins: [Notes],
   });
   releaseControls(root);
   await deck.initialize();
-  whenReady(deck);
+  offerNotes(deck);
   waiting.remove();
   await import("./access.js");
 }

@@ -19,7 +19,9 @@ from lecturelib._runner.transcript import Output
 SECTIONS = ("lecture/", "further/", "practice/", "own/", "applications/")
 HEADING = re.compile(r"^(#+) (.*?)(?: *\{ *#([\w-]+) *\})?$", re.MULTILINE)
 LINK = re.compile(r"\[([^\[\]]*)\]\(([\w./-]*\.md|(?=#))(#[\w.-]+)?\)")
-_SIGNS, _STAND_INS = "#[]\\", "\x11\x12\x13\x14"
+# The line after a paragraph that gives it a class or an anchor, such as { .slide }.
+ATTRIBUTES = re.compile(r"(?<=\S)\n *\{:? *(?:[.#][\w-]+ *)+\} *$", re.MULTILINE)
+_SIGNS, _STAND_INS = "#[]\\{", "\x11\x12\x13\x14\x15"
 _MASK, _UNMASK = str.maketrans(_SIGNS, _STAND_INS), str.maketrans(_STAND_INS, _SIGNS)
 # The lessons use these, and the package does not need them.
 EXTRAS = {"pandas", "sympy"}
@@ -133,7 +135,7 @@ def script(lesson: Lesson) -> str:
 
 def _statement(text: str) -> str:
     """An exercise's Markdown as comments, in which a link is only its text."""
-    text = re.sub(r'<a id="[^"]*"></a>', "", LINK.sub(r"\1", text))
+    text = re.sub(r'<a id="[^"]*"></a>', "", LINK.sub(r"\1", ATTRIBUTES.sub("", text)))
     return "\n".join(f"# {line}".rstrip() for line in text.splitlines())
 
 
@@ -236,7 +238,7 @@ def _printed(block: Block, outputs: list[Output], box: str, lesson: Lesson) -> s
 def _jupyter_markdown(text: str, box: str, lesson: Lesson) -> str:
     # Code is masked, because it may look like a heading, a link or a formula.
     text = CODE.sub(lambda code: code[0].translate(_MASK), text)
-    text = HEADING.sub(_heading, text)
+    text = HEADING.sub(_heading, ATTRIBUTES.sub("", text))
     text = LINK.sub(lambda link: _link(link[1], link[2], link[3] or "", lesson), text)
     # Jupyter takes only dollars.
     text = re.sub(r"(?<!\\)\\[][()]", lambda sign: "$" if sign[0][1] in "()" else "$$", text)

@@ -4,10 +4,13 @@ import io
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from lecturelib._docs.exports.decks import ROUTE, address
+from lecturelib._docs.exports.lessons import Lesson, notebook, script
+from lecturelib._docs.pages.typesetting import mathml
 from tests.site.browser.accessibility import violations
 from tests.site.browser.paper import cut_off_in_print
 from tests.site.course import LESSONS, bytes_fetched, html, markdown, slow_except
@@ -34,7 +37,7 @@ FAULTS = """(slides) => slides.flatMap((slide) => {
         if (size < least) faults.push(`${size} px`);
     }
     slide.className = before;
-    return faults.slice(0, 1).map((fault) => `${slide.id}: ${fault}`);
+    return faults.sort().reverse().slice(0, 1).map((fault) => `${slide.id}: ${fault}`);
 })"""
 
 
@@ -56,9 +59,37 @@ def is_at(deck, slide):
     expect(present(deck)).to_have_id(slide)
 
 
+def squashed(text):
+    return re.sub(r"\s", "", text)
+
+
+def lesson_text(article, selector):
+    """The sentences of these parts of a page, but for its sources."""
+    after = {id(part) for part in article.find(id="sources").find_next_siblings()}
+    parts = [part for part in article.select(selector) if id(part) not in after]
+    return [squashed(sentence) for part in parts for sentence in re.split(r"[.?!]", part.text)]
+
+
+def open_notes(deck):
+    with deck.expect_popup() as opened:
+        deck.keyboard.press("s")
+    expect(opened.value.locator(".current section")).to_be_in_viewport(ratio=0.99)
+    return opened.value
+
+
 def test_the_route_takes_ninety_minutes_and_the_home_page_links_to_it():
     assert sum(map(int, re.findall(r"^## .* \((\d+) minutes\)$", markdown(ROUTE), re.M))) == 90
     assert f"]({ROUTE})" in markdown("index.md")
+
+
+def test_the_mark_of_a_paragraph_is_in_no_download():
+    text = "# Trial\n\nShown.\n{ .slide }\n\n/// exercise | One\nAsked.\n{: #asked .slide }\n///\n"
+    lesson = Lesson("lecture/trial.md", f"{text}\n```css\np\n{{ .kept }}\n```\n", "", "trial.whl")
+    cells, code = notebook(lesson, lambda _: []), script(lesson)
+    assert "Shown." in cells
+    assert "{ .kept }" in cells
+    assert "Asked." in code
+    assert "slide" not in cells + code
 
 
 @pytest.mark.parametrize("page", slow_except([ROUTE, *LESSONS], ROUTE))
@@ -74,11 +105,20 @@ def test_no_slide_overflows_or_is_empty_and_each_leads_back(project_slides, site
     assert len(ids) == len(set(ids))
     back = deck.eval_on_selector_all("a.back", "all => all.map((link) => link.href)")
     assert len(back) == deck.locator(".slides > section").count()
-    for folder, anchor in {tuple(link.removeprefix(site.url).split("#")) for link in back}:
+    back = {link.partition(":~:")[0] for link in back}
+    for folder, anchor in (link.removeprefix(site.url).split("#") for link in back):
         assert f'id="{anchor}"' in (site.folder / folder / "index.html").read_text("utf-8")
+    bare = ".block-slide:has([data-layout^=folded]):not(:has(.lead, figcaption))"
+    assert deck.eval_on_selector_all(bare, "all => all.map((slide) => slide.id)") == []
     assert cut_off_in_print(deck) == []
+    expect(
+        deck.locator(".block-slide .block:not(.draws-only) .source:not(:visible)")
+    ).to_have_count(0)
     if page != ROUTE:
         article = html(site.folder, page).article
+        shown = squashed("".join(deck.locator(".body").all_text_contents()))
+        needed = lesson_text(article, ":scope > p:is(.slide, :has(strong), :has(+ .block))")
+        assert [sentence for sentence in needed if sentence not in shown] == []
         assert article.select_one(f".take-away a[href$='{address(page)}']")
         assert {box["id"] for box in article.select(".admonition")} <= {
             link.partition("#")[2] for link in back
@@ -102,12 +142,67 @@ def test_a_slide_that_overflows_or_is_empty_is_noticed(project_slides):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", ["lecture/coupling.md", "practice/trust.md"])
 def test_every_word_of_a_lesson_is_on_a_slide_or_in_its_notes(project_slides, site, page):
-    everything = re.sub(r"\s", "", project_slides(page).locator(".slides").text_content())
-    article = html(site.folder, page).article
-    after = {id(part) for part in article.find(id="sources").find_next_siblings()}
-    paragraphs = article.select("p:not(.admonition-title, .take-away), li")
-    sentences = [s for p in paragraphs if id(p) not in after for s in re.split(r"[.?!]", p.text)]
-    assert [s for s in sentences if re.sub(r"\s", "", s) not in everything] == []
+    everything = squashed(project_slides(page).locator(".slides").text_content())
+    sentences = lesson_text(
+        html(site.folder, page).article, "p:not(.admonition-title, .take-away), li"
+    )
+    assert [sentence for sentence in sentences if sentence not in everything] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("slide", "words"),
+    [
+        ("section.prose-slide", "Write the step as an update rule, on a small case"),
+        ("section.prose-slide", "That distance is known exactly"),
+        ("section.proof-slide", "The difference in brackets is 0"),
+        ("section.solution-slide", "Under the repaired coupling, they meet"),
+    ],
+)
+def test_back_to_the_page_lands_on_the_slides_text(project_slides, slide, words):
+    deck = project_slides("own/designing-couplings.md")
+    name = deck.locator(slide, has=deck.locator(".body", has_text=words)).get_attribute("id")
+    deck.evaluate(f"location.hash = '#/{name}'")
+    is_at(deck, name)
+    present(deck).get_by_role("link", name="Back to the page").click()
+    expect(deck.locator(".md-content").get_by_text(words)).to_be_in_viewport()
+
+
+@pytest.mark.slow
+def test_what_is_too_wide_is_made_to_fit_the_slide_and_the_handout(new_page, site):
+    months = "".join(f"<td>0.08333333{k}</td>" for k in range(12))
+    table = f"<table><tbody><tr><th>September</th>{months}</tr></tbody></table>"
+    row = " & ".join([r"\text{well-off state}"] * 10)
+    chain = mathml(rf"\begin{{pmatrix}}{row}\\{row}\end{{pmatrix}}", display=True)
+    equation = mathml("+".join(f"a_{{{k}}}x^{{{k}}}" for k in range(40)), display=True)
+    formulas = [f'<div class="formula">{math}</div>' for math in (chain, equation)]
+    code = '<div class="highlight"><pre><code>print(it)</code></pre></div>'
+    wide = [table, *formulas, f'<div class="admonition theorem" id="t"><p>T</p>{formulas[1]}</div>']
+    wide += [
+        f'<div class="block" id="b{k}">{code}<div class="output">{output}</div></div>'
+        for k, output in enumerate([f'<div class="table">{table}</div>', *formulas])
+    ]
+    page = html(site.folder, lesson := "applications/cipher.md")
+    page.article.clear()
+    page.article.append(BeautifulSoup('<h1 id="w">Wide</h1>' + "".join(wide), "html.parser"))
+    deck = new_page(**PROJECTOR)
+    deck.route("**/applications/cipher/", lambda route: route.fulfill(body=str(page)))
+    deck.goto(site.url + address(lesson))
+    deck.wait_for_selector(".reveal.ready")
+    assert deck.locator(".body :is(table, div.formula)").count() == len(wide)
+    assert deck.locator("div.formula:has(math + math):not([data-scaled])").count() == 3
+    faults = deck.eval_on_selector_all(".slides > section", FAULTS)
+    assert [fault for fault in faults if "overflows" in fault] == []
+    # The same from a run that ends after the speaker has moved on.
+    deck.locator("#b2 .output").evaluate(
+        """(output, math) => {
+            output.innerHTML = math;
+            output.dispatchEvent(new Event("grown", { bubbles: true }));
+        }""",
+        formulas[0],
+    )
+    assert cut_off_in_print(deck) == []
+    deck.close()
 
 
 @pytest.mark.slow
@@ -135,11 +230,8 @@ def test_a_pitfall_is_asked_before_it_is_answered_and_the_prose_is_in_the_notes(
     assert "Pitfall" not in present(deck).inner_text()
     deck.keyboard.press("Space")
     is_at(deck, "accepted-only")
-    deck.evaluate("location.hash = '#/metropolis-chain'")
-    with deck.expect_popup() as opened:
-        deck.keyboard.press("s")
-    notes = opened.value.locator(".speaker-controls-notes")
-    expect(notes).to_contain_text("A move uphill")
+    deck.evaluate("location.hash = '#/metropolis-theorem-proof.2'")
+    expect(open_notes(deck).get_by_label("Notes")).to_contain_text("Aperiodicity is the reason")
 
 
 @pytest.mark.slow
@@ -198,6 +290,21 @@ def test_it_prints_as_a_handout_with_every_step(project_slides):
 
 
 @pytest.mark.slow
+def test_a_handout_has_the_code_that_a_slide_had_no_room_for(project_slides):
+    deck = project_slides("lecture/metropolis.md", "block-solution-2-4")
+    code = present(deck).locator(".source code")
+    expect(code).to_be_hidden()
+    text = squashed(
+        "".join(page.extract_text() for page in PdfReader(io.BytesIO(deck.pdf())).pages)
+    )
+    assert [
+        line
+        for line in code.text_content().splitlines()
+        if line.isascii() and squashed(line) not in text
+    ] == []
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "lost"),
     [("lecture/coupling.md", "lecture/coupling/"), (ROUTE, "lecture/metropolis/")],
@@ -211,15 +318,43 @@ def test_a_page_that_cannot_be_fetched_is_named(new_page, site, page, lost):
 
 
 @pytest.mark.slow
-def test_moving_on_while_the_notes_window_loads_is_not_undone(project_slides):
-    deck = project_slides("lecture/metropolis.md", "accepted-only-question")
-    with deck.expect_popup() as opened:
-        deck.keyboard.press("s")
-        deck.keyboard.press("PageDown")
-    for frame in ("#current-slide iframe", "#upcoming-slide iframe"):
-        opened.value.frame_locator(frame).locator(".reveal.ready").wait_for()
-    deck.wait_for_timeout(1000)
-    is_at(deck, "accepted-only")
+def test_a_clicker_works_wherever_the_speaker_has_clicked_and_no_press_is_undone(project_slides):
+    deck = project_slides(ROUTE, "background-stationary")
+    notes = open_notes(deck)
+    expect(notes.locator(".upcoming h2", has_text="Theorem 0.9")).to_be_in_viewport()
+    for place in (".upcoming", ".current", ".current footer", ".words", ".clock button"):
+        box = notes.locator(place).bounding_box()
+        notes.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        notes.keyboard.press("PageDown")
+        is_at(deck, "background-fundamental-theorem")
+        notes.keyboard.press("ArrowLeft")
+        is_at(deck, "background-stationary")
+    # Quick presses in both windows go as far as the same number in a deck with no notes.
+    alone = project_slides(ROUTE, "background-stationary")
+    for window in (deck, notes, notes) * 8:
+        window.keyboard.press("PageDown")
+        alone.keyboard.press("PageDown")
+    expect(notes.locator(".current section")).to_have_id(end := present(alone).get_attribute("id"))
+    is_at(deck, end)
+    assert notes.locator(".current .visible").count() == present(alone).locator(".visible").count()
+
+
+@pytest.mark.slow
+def test_a_figure_is_worked_from_the_notes_window(project_slides):
+    deck = project_slides(ROUTE, slide := "colorings-try-recoloring")
+    copy = (notes := open_notes(deck)).locator(".current")
+    copy.get_by_role("combobox").select_option(index=2)
+    copy.get_by_role("slider").first.fill("6")
+    for _ in range(3):
+        copy.get_by_role("button", name="Step").click()
+    for window in (present(deck), copy):
+        expect(window.locator(".status")).to_contain_text("Step 3:")
+        expect(window.get_by_role("slider").first).to_have_value("6")
+        assert window.get_by_role("combobox").evaluate("(menu) => menu.selectedIndex") == 2
+    assert copy.locator(".panels").inner_text() == present(deck).locator(".panels").inner_text()
+    copy.get_by_role("slider").first.click()
+    notes.keyboard.press("ArrowRight")
+    expect(present(deck)).not_to_have_id(slide)
 
 
 @pytest.mark.slow

@@ -27,7 +27,8 @@ export async function lessonIdeas(page) {
 export async function routeIdeas({ url, article }) {
   const linksIn = (/** @type {Element} */ list) => [...list.querySelectorAll("a")].map((link) => new URL(link.href));
   const [questions, ...pages] = await Promise.all([fetchQuestions(), ...[...article.querySelectorAll("ol")].flatMap(linksIn).map(fetchPage)]);
-  const all = [...new Set(pages)].flatMap((page) => ideasOf(page, questions).map((idea) => ({ ...idea, name: `${stem(page.url)}-${idea.name}` })));
+  // It can link only to a paragraph with an anchor, and the others are its notes.
+  const all = [...new Set(pages)].flatMap((page) => ideasOf(page, questions, "p[id]").map((idea) => ({ ...idea, name: `${stem(page.url)}-${idea.name}` })));
 
   /** @type {Idea[]} */
   const ideas = [];

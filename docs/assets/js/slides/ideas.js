@@ -1,16 +1,19 @@
-// A page as a row of ideas, each for one slide or a few. The prose between them becomes their notes.
+// A page as a row of ideas, each for one slide or a few. The prose that is not shown becomes their notes.
 
 import { html } from "../elements.js";
-import { END, sentences, steps } from "./steps.js";
+import { leadOf, splitLead } from "./leads.js";
+import { END, paragraphOf, sentences, sentencesOf, steps } from "./steps.js";
 
 /**
  * @typedef {object} Idea
  * @property {string} kind "title", "question", "block", "explore", "prose", or the kind of a box.
  * @property {string} name The start of its slides' addresses.
  * @property {URL} place Where it stands in its page.
+ * @property {boolean} [isAdrift] Whether it has no anchor of its own, so that `place` is only the nearest above.
  * @property {string} section
  * @property {Node[]} title
  * @property {Element[]} parts What is shown.
+ * @property {Element} [lead] The words that introduce a block.
  * @property {Element[]} notes
  * @property {number} [leading] How many of the notes lead up to it. The others comment on it.
  */
@@ -20,17 +23,21 @@ export const COURSE = document.body.dataset.course ?? "";
 /** Statements are shown whole. Every other box comes a step at a time. */
 const STATEMENTS = ["definition", "theorem", "exercise"];
 
+/** A paragraph is shown if it defines a term, if it introduces a block, or if its author has marked it. */
+const NEEDED = "p:is(:has(strong), :has(+ .block), .slide)";
+
 /** @param {Node | null | undefined} node */
 export const copyOf = (node) => [...(node?.cloneNode(true).childNodes ?? [])];
-
-/** @param {Element[]} parts */
-const paragraphOf = (parts) => html("p", {}, ...parts.flatMap((sentence) => [...sentence.childNodes, " "]));
 
 /**
  * @param {import("./pages.js").Page} page
  * @param {Map<string, Element>} questions The question for each pitfall, by the pitfall's address.
+ * @param {string} needed Selects the paragraphs to show.
  */
-export function ideasOf({ url, article }, questions) {
+export function ideasOf({ url, article }, questions, needed = NEEDED) {
+  // Both are read first, because cutting the page takes it apart.
+  const leads = new Map([...article.querySelectorAll(".block")].map((block) => [block, leadOf(block)]));
+  const shown = new Set(article.querySelectorAll(needed));
   /** @type {Idea[]} */
   const ideas = [];
   /** @type {Element[]} The paragraphs since the last idea. */
@@ -54,14 +61,27 @@ export function ideasOf({ url, article }, questions) {
     const notes = prose.splice(Math.max(0, prose.length - leading));
     ideas.at(-1)?.notes.push(...prose.splice(0));
     const section = (title.length ? heading.textContent : heading === top ? COURSE : top.textContent) ?? "";
-    ideas.push({ kind, name, place: new URL(`#${anchor}`, url), section, title: title.length ? title : copyOf(heading), parts, notes, leading: notes.length });
+    const place = new URL(`#${anchor}`, url);
+    const isAdrift = kind === "prose" || (kind !== "block" && (name !== anchor || ideas.some((idea) => idea.name === name)));
+    ideas.push({ kind, name, place, isAdrift, section, title: title.length ? title : copyOf(heading), parts, lead: leads.get(parts[0]), notes, leading: notes.length });
     isSectionEmpty = false;
   }
 
   function endSection() {
-    const shown = prose.slice(0, 1).map((paragraph) => /** @type {Element} */ (paragraph.cloneNode(true)));
-    if (isSectionEmpty && shown.length) add("prose", heading.id, [], steps(shown));
+    if (isSectionEmpty && prose.length) add("prose", heading.id, [], steps([paragraphOf(sentencesOf(prose[0]))]));
     ideas.at(-1)?.notes.push(...prose.splice(0));
+  }
+
+  /**
+   * Show text from outside the boxes. It goes on from such text just before, unless it has an anchor.
+   * @param {Element[]} parts
+   * @param {number} skipped How many paragraphs may stand between the two.
+   */
+  function addProse(parts, anchor = "", skipped = 0) {
+    if (anchor || ideas.at(-1)?.kind !== "prose" || isSectionEmpty || prose.length > skipped) add("prose", anchor || heading.id, [], []);
+    const idea = ideas[ideas.length - 1];
+    idea.parts = steps(parts, idea.parts);
+    idea.notes.push(...prose.splice(0));
   }
 
   /** @param {Element} box */
@@ -87,7 +107,7 @@ export function ideasOf({ url, article }, questions) {
     }
   }
 
-  const [opening = html("p")] = sentences(/** @type {Element} */ (article.querySelector("h1 ~ p")?.cloneNode(true) ?? html("p")));
+  const [opening = html("p")] = sentencesOf(article.querySelector("h1 ~ p") ?? html("p"));
   const sections = [...article.querySelectorAll(":scope > h2:not(#sources)")].map((section) => section.textContent);
   add("title", top.id, [], [END.test(opening.textContent ?? "") ? opening : html("p", {}, sections.join(" · "))]);
   const elements = [...article.querySelectorAll(":scope > h1 ~ :not([hidden])")];
@@ -97,29 +117,30 @@ export function ideasOf({ url, article }, questions) {
       [heading, isSectionEmpty] = [element, true];
     } else if (element.matches(".admonition, details")) addBox(element);
     else if (element.matches(".block")) add("block", element.id, [], [element]);
-    else if (element.matches("p")) prose.push(element);
-    else {
+    else if (element.matches("p")) {
+      // Its end stands above the block that it introduces, and the title slide has the lesson's first sentence.
+      const rest = elements[0]?.matches(".block") ? splitLead(sentencesOf(element)).rest : sentencesOf(element);
+      if (shown.has(element) && rest.some(({ textContent }) => textContent !== opening.textContent)) addProse([paragraphOf(rest)], element.id);
+      else prose.push(element);
+    } else {
       // A formula, a list or a table is shown, with the sentences that run into it and out of it.
       const lead = prose.at(-1);
-      const leadSentences = () => (lead ? sentences(/** @type {Element} */ (lead.cloneNode(true))) : []);
       /** @type {Element[]} */
-      const parts = leadSentences().slice(-3);
+      const parts = lead ? sentencesOf(lead).slice(-3) : [];
       // In the notes, the sentence that runs into it would break off.
-      if (lead && !/[.?!]\W*$/.test(lead.textContent ?? "")) prose.splice(-1, 1, paragraphOf(leadSentences().slice(0, -1)));
+      if (lead && !/[.?!]\W*$/.test(lead.textContent ?? "")) prose.splice(-1, 1, paragraphOf(sentencesOf(lead).slice(0, -1)));
       parts.push(element);
       while (elements[0]?.matches("p") && /^[a-z]/.test(elements[0].textContent ?? "")) {
+        const isNeeded = shown.has(elements[0]);
         const [rest, ...after] = sentences(/** @type {Element} */ (elements.shift()));
-        parts.push(rest);
+        parts.push(rest, ...(isNeeded ? after.splice(0) : []));
         if (after.length) {
           elements.unshift(paragraphOf(after));
           break;
         }
         if (elements[0]?.matches("div.formula")) parts.push(...elements.splice(0, 1));
       }
-      const last = ideas.at(-1);
-      if (last?.kind !== "prose" || isSectionEmpty || prose.length > 1) add("prose", heading.id, [], []);
-      ideas.at(-1)?.parts.push(...steps(parts));
-      ideas.at(-1)?.notes.push(...prose.splice(0));
+      addProse(parts, "", 1);
     }
   }
   endSection();

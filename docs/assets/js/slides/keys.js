@@ -1,11 +1,11 @@
 // Which keys move the slides, and which belong to what has the focus.
 
-const CLICKER = ["PageUp", "PageDown"];
+export const CLICKER = ["PageUp", "PageDown"];
 
 /** @param {KeyboardEvent} event */
 export function isForTheDeck({ key, target, defaultPrevented }) {
-  const presses = [" ", "Enter"].includes(key) && target instanceof Element && target.matches("button, summary");
-  return !defaultPrevented && !presses && !(target instanceof HTMLSelectElement);
+  const takers = [" ", "Enter"].includes(key) ? "button, summary, select" : "select";
+  return !defaultPrevented && !(/** @type {Element | undefined} */ (target)?.matches?.(takers));
 }
 
 /**

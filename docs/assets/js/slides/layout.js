@@ -3,6 +3,8 @@
 import { LiveBlock } from "../run/block.js";
 import { html } from "../elements.js";
 import { mount } from "../explore/mount.js";
+import { addressOfText } from "./places.js";
+import { fitWideParts, RIGID } from "./wide.js";
 
 /** @typedef {import("./ideas.js").Idea} Idea */
 
@@ -12,7 +14,9 @@ const CONTINUED = 30;
 const LAST_RESORT = [28, 26, 24, 22, 20];
 // The same for a block, with each size's layouts. Code is folded only if it cannot be read otherwise.
 const OPEN = [26, 24, 22, 20, 18].flatMap((size) => [`beside ${size}`, `stacked ${size}`]);
-const FOLDED = [
+// Output that is too tall goes on in a second column. If that fails too, it scrolls.
+const FOLDED_TEXT = [...[28, 26, 24, 22, 20, 18].flatMap((size) => [`folded ${size}`, ...(size < 24 ? [`folded-columns ${size}`] : [])]), "folded 18"];
+const FOLDED_FIGURE = [
   ...[24, 22, 20].map((size) => `folded-beside ${size}`),
   ...[28, 26, 24, 22].map((size) => `folded ${size}`),
   // The text first, and a step later the figure in its place.
@@ -21,6 +25,9 @@ const FOLDED = [
 const HELP = "Arrows or a clicker move. F fills the screen, S opens the notes, and printing makes a handout.";
 
 const copies = (/** @type {Node[]} */ nodes) => nodes.map((node) => node.cloneNode(true));
+
+/** @type {Map<Element, LiveBlock>} By their slides. */
+export const liveBlocks = new Map();
 
 /**
  * @param {Idea[]} ideas
@@ -56,20 +63,32 @@ export async function layOut(ideas, deck) {
 
   for (const idea of ideas) {
     const [first] = idea.parts;
+    const start = slides.length;
+    const body = open(idea.kind === "block" && first.id ? { ...idea, place: new URL(`#${first.id}`, idea.place) } : idea);
     first?.removeAttribute("id"); // The slide takes it.
-    const body = open(idea);
     if (idea.kind === "explore") await fillWithFigure(body, first);
-    else if (idea.kind === "block") fitBlock(body, /** @type {HTMLElement} */ (first), ++blocks);
+    else if (idea.kind === "block") fitBlock(body, idea, ++blocks);
     else fitText(body, idea, () => open(idea));
     body.parentElement?.querySelector(".notes")?.append(...copies(idea.notes.slice(0, idea.leading)));
     slides.at(-1)?.querySelector(".notes")?.append(...copies(idea.notes.slice(idea.leading ?? Infinity)));
+    // A slide that does not start at its anchor leads back to its own words.
+    for (const slide of slides.slice(idea.isAdrift ? start : start + 1)) {
+      slide.querySelector("a.back")?.setAttribute("href", await addressOfText(slide, idea.place));
+    }
   }
   deck.replaceChildren(...slides);
+  deck.addEventListener("grown", ({ target }) => {
+    // The speaker may have moved on, and a hidden slide has no size.
+    const slide = /** @type {Element} */ (target).closest("section");
+    slide?.classList.add("measured");
+    if (slide) fitWideParts(slide);
+    slide?.classList.remove("measured");
+  });
 }
 
 /** @param {Element} body */
 function overflows(body) {
-  const regions = [body, ...body.querySelectorAll("div.formula, pre > code, .printed, .output, .source")];
+  const regions = [body, ...body.querySelectorAll(`${RIGID}, pre > code, .printed, .output, .source`)];
   return regions.some((part) => part.scrollWidth > part.clientWidth + 1 || (!part.matches(".formula") && part.scrollHeight > part.clientHeight + 1));
 }
 
@@ -97,6 +116,7 @@ function fitText(body, idea, another) {
     const opening = [...text.children, parts[0]].findLastIndex((part) => part?.querySelector(".opening:first-child"));
     while (opening >= text.children.length / 2 && opening < text.children.length) passOn();
     shrinkToFit(body, [CONTINUED, ...LAST_RESORT]);
+    fitWideParts(body);
   }
   text.querySelectorAll(".step + .step").forEach((step) => step.classList.add("fragment"));
   if (parts.length) fitText(another(), { ...idea, parts }, another);
@@ -104,26 +124,30 @@ function fitText(body, idea, another) {
 
 /**
  * @param {HTMLElement} body
- * @param {HTMLElement} block
+ * @param {Idea} idea
  * @param {number} number
  */
-function fitBlock(body, block, number) {
+function fitBlock(body, { parts, lead }, number) {
+  const block = /** @type {HTMLElement} */ (parts[0]);
   const drawsOnly = Boolean(block.querySelector("details.code"));
   const source = /** @type {Element} */ (block.querySelector(".highlight"));
-  const hasOutput = Boolean(block.querySelector(".output"));
-  if (block.dataset.name) new LiveBlock(block, number);
+  const folded = block.querySelector("figure") ? FOLDED_FIGURE : block.querySelector(".output") ? FOLDED_TEXT : ["scrolling 18"];
+  if (block.dataset.name) liveBlocks.set(/** @type {Element} */ (body.parentElement), new LiveBlock(block, number));
   // On a slide the layout says whether the code shows, and Edit always shows it.
   block.prepend(html("div", { class: "source" }, source));
   block.append(...block.querySelectorAll(":is(.tabbed-set, .result) :is(.stale, .output)"));
   block.querySelectorAll("details.code, .tabbed-set, .result").forEach((frame) => frame.remove());
+  if (lead) body.append(html("p", { class: "lead" }, ...lead.childNodes));
   body.append(block);
+  block.classList.toggle("draws-only", drawsOnly);
   block.setAttribute("data-prevent-swipe", "");
-  [...(drawsOnly ? [] : OPEN), ...(hasOutput ? FOLDED : ["scrolling 18"])].some((choice) => {
+  [...(drawsOnly ? [] : OPEN), ...folded].some((choice) => {
     const [layout, size] = choice.split(" ");
     block.dataset.layout = layout;
     return shrinkToFit(body, [Number(size)]);
   });
-  if (block.dataset.layout === "folded-in-turn" && block.querySelector("figure")) block.before(html("span", { class: "fragment" }));
+  fitWideParts(body);
+  if (block.dataset.layout === "folded-in-turn") block.before(html("span", { class: "fragment" }));
 }
 
 /**

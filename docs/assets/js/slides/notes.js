@@ -1,24 +1,118 @@
-// The two decks in the speaker's window. They take seconds to lay out, and the speaker may move on.
+// The speaker's window: the slide, the next step, a clock and the notes.
+// reveal.js's own runs two more decks, which fall out of step. This one only shows and works the one deck.
+
+import { html } from "../elements.js";
+import { copyOf } from "./ideas.js";
+import { CLICKER, isForTheDeck } from "./keys.js";
+import { passOn, reflect } from "./mirror.js";
+
+/** @typedef {InstanceType<typeof import("../bundled/reveal.js").Reveal>} Deck */
+
+/** @param {Deck} deck */
+export function offerNotes(deck) {
+  /** @type {Window | null} */
+  let speaker = null;
+  deck.addKeyBinding({ keyCode: 83, key: "S", description: "Speaker's notes" }, () => {
+    if (speaker && !speaker.closed) return speaker.focus();
+    speaker = open("", "", "width=1200,height=760");
+    if (speaker) furnish(speaker, deck);
+    else alert("The browser blocked the window for the notes. Allow pop-ups for this site, and press S again.");
+  });
+  addEventListener("pagehide", () => speaker?.close());
+}
 
 /**
- * Such a deck opens at the slide that was showing when the window did, and would pull the talk
- * back there. So it stays silent until it has caught up.
- * @returns {(deck: { configure: (options: object) => void }) => void} To call once the deck is ready.
+ * @param {Window} speaker
+ * @param {Deck} deck
  */
-export function catchUp() {
-  const address = new URL(location.href);
-  if (!address.searchParams.has("receiver")) return () => {};
-  const reports = address.searchParams.has("postMessageEvents");
-  history.replaceState(null, "", address.href.replace("&postMessageEvents=true", ""));
-  /** @type {unknown[]} */
-  const missed = [];
-  const listening = new AbortController();
-  addEventListener("message", ({ data, source }) => source === parent && missed.push(data), { signal: listening.signal });
-  return (deck) => {
-    listening.abort();
-    for (const data of missed) dispatchEvent(new MessageEvent("message", { data, origin: location.origin }));
-    if (!reports) return;
-    deck.configure({ postMessageEvents: true });
-    parent.postMessage(JSON.stringify({ namespace: "reveal", eventName: "ready" }), location.origin);
+function furnish(speaker, deck) {
+  const page = speaker.document;
+  page.write('<!doctype html><html lang="en"><body class="speaker" dir="ltr">');
+  page.close();
+  page.title = `Notes: ${document.title}`;
+  page.body.dataset.mdColorScheme = document.body.dataset.mdColorScheme;
+  for (const { href } of /** @type {NodeListOf<HTMLLinkElement>} */ (document.querySelectorAll("link[rel=stylesheet]"))) {
+    page.head.append(html("link", { rel: "stylesheet", href }));
+  }
+  const [current, upcoming] = [html("div", { class: "slides md-typeset" }), html("div", { class: "slides md-typeset", inert: "" })];
+  const screens = [
+    html("div", { class: "reveal ready current", role: "region", "aria-label": "On the projector" }, current),
+    html("div", { class: "reveal ready upcoming", role: "region", "aria-label": "Upcoming" }, upcoming),
+  ];
+  const words = html("div", { class: "words md-typeset", role: "region", "aria-label": "Notes" });
+  page.body.append(...screens, clock(speaker), words);
+  const sizes = new /** @type {typeof window} */ (speaker).ResizeObserver(() => {
+    for (const screen of screens) screen.style.setProperty("--shrink", String(screen.clientWidth / 1280));
+  });
+  sizes.observe(screens[0]);
+
+  /** @type {Element | undefined} */
+  let last;
+  let isDue = false;
+  function show() {
+    isDue = false;
+    const slide = deck.getCurrentSlide();
+    if (slide !== last) {
+      current.replaceChildren();
+      words.replaceChildren(...copyOf(slide.querySelector(".notes")));
+      words.scrollTop = 0;
+    }
+    last = slide;
+    reflect(current, [slide]);
+    screens[0].classList.toggle("blank", deck.isPaused());
+    const hasSteps = deck.availableFragments().next;
+    reflect(upcoming, hasSteps ? [slide] : deck.getSlides().slice(deck.getIndices().h + 1).slice(0, 1));
+    if (hasSteps) upcoming.querySelector(".fragment:not(.visible)")?.classList.add("visible");
+    upcoming.firstElementChild?.removeAttribute("hidden");
+  }
+  const changes = new MutationObserver(() => {
+    if (speaker.closed) return changes.disconnect();
+    if (!isDue) speaker.requestAnimationFrame(show);
+    isDue = true;
+  });
+  changes.observe(/** @type {Element} */ (deck.getRevealElement()), { subtree: true, childList: true, attributes: true, characterData: true });
+  show();
+  passOn(current);
+  takeKeys(page, deck);
+}
+
+/**
+ * Wherever the speaker has clicked, a clicker moves the deck.
+ * @param {Document} page
+ * @param {Deck} deck
+ */
+function takeKeys(page, deck) {
+  const release = (/** @type {Document} */ from) => /** @type {HTMLElement | null} */ (from.activeElement)?.blur();
+  page.addEventListener("click", (event) => {
+    const target = /** @type {Element} */ (event.target);
+    if (target.closest("a")) event.preventDefault();
+    if (event.detail && !target.closest("textarea, select")) release(page);
+  });
+  page.addEventListener("change", () => page.activeElement?.matches("select:hover") && release(page));
+  page.addEventListener("keydown", (event) => {
+    const { key, keyCode, ctrlKey, metaKey, altKey } = event;
+    if (key === "Escape") return release(page);
+    // Some clickers send F5, which would empty this window.
+    if (key === "F5") return event.preventDefault();
+    const isTaken = page.activeElement?.matches("textarea, input") || !isForTheDeck(event);
+    // Only a key that is pressed in its own window can make the deck fill the screen.
+    if ((isTaken && !CLICKER.includes(key)) || ctrlKey || metaKey || altKey || /^(Tab|f)$/i.test(key)) return;
+    event.preventDefault();
+    release(document);
+    deck.triggerKey(keyCode);
+  });
+}
+
+/** @param {Window} speaker */
+function clock(speaker) {
+  const [spent, now, reset] = [html("span", { role: "timer" }), html("time"), html("button", { type: "button" }, "Restart")];
+  let start = Date.now();
+  const tick = () => {
+    spent.textContent = new Date(Date.now() - start).toISOString().slice(12, 19);
+    now.textContent = new Date().toLocaleTimeString([], { timeStyle: "short" });
   };
+  reset.addEventListener("click", () => ((start = Date.now()), tick()));
+  speaker.setInterval(tick, 500);
+  tick();
+  return html("p", { class: "clock" }, spent, reset, now);
 }

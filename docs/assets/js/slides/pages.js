@@ -1,6 +1,6 @@
 // The built pages that slides are cut from.
 
-/** @typedef {{ url: URL, article: Element, styles: string[] }} Page */
+/** @typedef {{ url: URL, article: Element, styles: string[], words: string }} Page */
 
 /** @type {Map<string, Promise<Page>>} */
 const pages = new Map();
@@ -36,7 +36,8 @@ function read(url, source) {
   article.querySelectorAll(".headerlink, .take-away").forEach((extra) => extra.remove());
   article.querySelectorAll("a[href]").forEach((link) => link.setAttribute("href", whole(link)));
   article.querySelectorAll(".block").forEach((block) => block.setAttribute("data-page", url.pathname));
-  return { url, article, styles: [...parsed.querySelectorAll("link[rel=stylesheet]")].map(whole) };
+  const styles = [...parsed.querySelectorAll("link[rel=stylesheet]")].map(whole);
+  return { url, article, styles, words: (parsed.body.textContent ?? "").replace(/\s+/g, " ").toLowerCase() };
 }
 
 /** @param {URL} url */

@@ -26,10 +26,20 @@ export function sentences(paragraph) {
   return found.filter((sentence) => sentence.hasChildNodes());
 }
 
-/** @param {Element[]} elements */
-export function steps(elements) {
-  /** @type {Element[]} */
-  const found = [];
+/**
+ * The same, as copies.
+ * @param {Element} paragraph
+ */
+export const sentencesOf = (paragraph) => sentences(/** @type {Element} */ (paragraph.cloneNode(true)));
+
+/** @param {Element[]} parts */
+export const paragraphOf = (parts) => html("p", {}, ...parts.flatMap((sentence, k) => [...(k ? [" "] : []), ...sentence.childNodes]));
+
+/**
+ * @param {Element[]} elements
+ * @param {Element[]} found The steps so far, of which the last may be unfinished.
+ */
+export function steps(elements, found = []) {
   for (const part of elements.flatMap(pieces)) {
     const last = found.at(-1);
     const goesOn = last && !END.test(last.textContent?.trim() ?? "") && !part.matches("ul, ol") && last.children.length < 4;

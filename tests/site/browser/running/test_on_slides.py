@@ -25,3 +25,20 @@ def test_it_is_edited_and_run_there_and_the_lesson_has_the_same_edit(visit):
     deck.keyboard.press("PageUp")
     slide.get_by_role("link", name="Back to the page").click()
     expect(deck.locator(".block:target").get_by_role("textbox")).to_contain_text("print(k) # fs n.")
+
+
+def test_it_is_edited_and_run_from_the_notes_window(visit):
+    deck = visit(f"slides/route/#/{(name := 'metropolis-block-triangle-matrix')}")
+    deck.wait_for_selector(".reveal.ready")
+    with deck.expect_popup() as opened:
+        deck.keyboard.press("s")
+    slide, copy = deck.locator("section.present"), opened.value.locator(".current")
+    copy.get_by_role("button", name="Edit").click()
+    copy.get_by_role("textbox").fill("")
+    opened.value.keyboard.type("print(6 * 7)  # fs n.")
+    expect(slide.get_by_role("textbox")).to_have_text("print(6 * 7)  # fs n.")
+    copy.get_by_role("button", name="Run").click()
+    for window in (slide, copy):
+        expect(window.locator(".printed")).to_have_text("42")
+    copy.get_by_role("textbox").press("PageDown")
+    expect(slide).not_to_have_id(name)
