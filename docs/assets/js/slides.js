@@ -5,7 +5,7 @@ import { html } from "./elements.js";
 import { lessonIdeas, routeIdeas } from "./slides/decks.js";
 import { isForTheDeck, releaseControls } from "./slides/keys.js";
 import { layOut } from "./slides/layout.js";
-import { offerNotes } from "./slides/notes.js";
+import { awaitDeck, isNotesWindow, offerNotes } from "./slides/notes.js";
 import { fetchPage, wearStylesOf } from "./slides/pages.js";
 
 const waiting = /** @type {HTMLElement} */ (document.querySelector(".waiting"));
@@ -41,7 +41,11 @@ async function present() {
   await import("./access.js");
 }
 
-present().catch((error) => {
+/** @param {Error} error */
+function report(error) {
   waiting.append(html("strong", { role: "alert" }, ` That failed. ${error.message}`));
   throw error;
-});
+}
+
+if (isNotesWindow) awaitDeck();
+else present().catch(report);

@@ -73,6 +73,7 @@ def lesson_text(article, selector):
 def open_notes(deck):
     with deck.expect_popup() as opened:
         deck.keyboard.press("s")
+    expect(opened.value.locator(".upcoming")).to_have_css("position", "relative")
     expect(opened.value.locator(".current section")).to_be_in_viewport(ratio=0.99)
     return opened.value
 
@@ -337,6 +338,19 @@ def test_a_clicker_works_wherever_the_speaker_has_clicked_and_no_press_is_undone
     expect(notes.locator(".current section")).to_have_id(end := present(alone).get_attribute("id"))
     is_at(deck, end)
     assert notes.locator(".current .visible").count() == present(alone).locator(".visible").count()
+
+
+@pytest.mark.slow
+def test_the_notes_window_outlasts_a_reload_of_either_window(project_slides):
+    deck = project_slides("applications/cipher.md")
+    notes = open_notes(deck)
+    for window in (notes, deck):
+        with notes.expect_event("load"):
+            window.reload()
+        expect(notes.locator(".current section")).to_be_visible()
+        before = present(deck).get_attribute("id")
+        notes.keyboard.press("End" if window is notes else "Home")
+        expect(present(deck)).not_to_have_id(before)
 
 
 @pytest.mark.slow

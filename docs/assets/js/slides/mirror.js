@@ -61,7 +61,7 @@ export function passOn(holder) {
   const on = (type, act) => holder.addEventListener(type, (event) => event.target && act(event.target, originals.get(event.target), event), { capture: true });
 
   on("click", (copy) => originals.get(copy.closest('button, input, a[href^="#/"]'))?.click());
-  on("scroll", (copy, original) => (original?.querySelector(":scope > .cm-scroller")?.closest(".source") ?? original)?.scrollTo(copy.scrollLeft, copy.scrollTop));
+  on("scroll", (copy, original) => (copy.matches("textarea") ? original.closest(".source") : original)?.scrollTo(copy.scrollLeft, copy.scrollTop));
   for (const type of ["input", "change"]) {
     on(type, (copy, original) => {
       if (!copy.matches("[type=range], select")) return;
@@ -77,8 +77,14 @@ export function passOn(holder) {
     dispatchEvent(new StorageEvent("storage", { key: block.key }));
     set(copy, "value", block.code);
   });
-  on("keydown", (copy, original, { key, ctrlKey, metaKey }) => {
-    const buttons = copy.matches("textarea") && key === "Enter" && (ctrlKey || metaKey) && blockOf(original)?.buttons;
+  on("keydown", (copy, original, event) => {
+    if (!copy.matches("textarea")) return;
+    if (event.key === "Tab" && !event.shiftKey) {
+      event.preventDefault();
+      copy.setRangeText("    ", copy.selectionStart, copy.selectionStart, "end");
+      copy.dispatchEvent(new Event("input"));
+    }
+    const buttons = event.key === "Enter" && (event.ctrlKey || event.metaKey) && blockOf(original)?.buttons;
     if (buttons) (buttons.check ?? buttons.run).click();
   });
 }

@@ -8,17 +8,32 @@ import { passOn, reflect } from "./mirror.js";
 
 /** @typedef {InstanceType<typeof import("../bundled/reveal.js").Reveal>} Deck */
 
+const EMPTY = "The notes window is empty.";
+
+export const isNotesWindow = location.search === "?notes" && Boolean(opener);
+
+/** In the speaker's window: ask the deck to fill it, which it does once it is ready. */
+export function awaitDeck() {
+  document.body.replaceChildren(html("p", { class: "waiting" }, "Waiting for the slides in the other window."));
+  setInterval(() => document.querySelector(".waiting") && opener?.postMessage(EMPTY, location.origin), 200);
+}
+
 /** @param {Deck} deck */
 export function offerNotes(deck) {
   /** @type {Window | null} */
   let speaker = null;
   deck.addKeyBinding({ keyCode: 83, key: "S", description: "Speaker's notes" }, () => {
     if (speaker && !speaker.closed) return speaker.focus();
-    speaker = open("", "", "width=1200,height=760");
-    if (speaker) furnish(speaker, deck);
-    else alert("The browser blocked the window for the notes. Allow pop-ups for this site, and press S again.");
+    speaker = open("?notes", "", "width=1200,height=760");
+    if (!speaker) alert("The browser blocked the window for the notes. Allow pop-ups for this site, and press S again.");
   });
-  addEventListener("pagehide", () => speaker?.close());
+  addEventListener("message", ({ data, origin, source }) => {
+    if (data !== EMPTY || origin !== location.origin) return;
+    speaker = /** @type {Window | null} */ (source);
+    if (speaker?.document.querySelector(".waiting")) furnish(speaker, deck);
+  });
+  // It then waits for this deck to come back.
+  addEventListener("pagehide", () => speaker?.closed === false && speaker.location.reload());
 }
 
 /**
@@ -27,10 +42,10 @@ export function offerNotes(deck) {
  */
 function furnish(speaker, deck) {
   const page = speaker.document;
-  page.write('<!doctype html><html lang="en"><body class="speaker" dir="ltr">');
-  page.close();
   page.title = `Notes: ${document.title}`;
+  page.body.className = "speaker";
   page.body.dataset.mdColorScheme = document.body.dataset.mdColorScheme;
+  page.querySelectorAll("link[rel=stylesheet]").forEach((link) => link.remove());
   for (const { href } of /** @type {NodeListOf<HTMLLinkElement>} */ (document.querySelectorAll("link[rel=stylesheet]"))) {
     page.head.append(html("link", { rel: "stylesheet", href }));
   }
@@ -40,7 +55,7 @@ function furnish(speaker, deck) {
     html("div", { class: "reveal ready upcoming", role: "region", "aria-label": "Upcoming" }, upcoming),
   ];
   const words = html("div", { class: "words md-typeset", role: "region", "aria-label": "Notes" });
-  page.body.append(...screens, clock(speaker), words);
+  page.body.replaceChildren(...screens, clock(speaker), words);
   const sizes = new /** @type {typeof window} */ (speaker).ResizeObserver(() => {
     for (const screen of screens) screen.style.setProperty("--shrink", String(screen.clientWidth / 1280));
   });
@@ -66,7 +81,7 @@ function furnish(speaker, deck) {
     upcoming.firstElementChild?.removeAttribute("hidden");
   }
   const changes = new MutationObserver(() => {
-    if (speaker.closed) return changes.disconnect();
+    if (!page.defaultView) return changes.disconnect();
     if (!isDue) speaker.requestAnimationFrame(show);
     isDue = true;
   });
@@ -92,7 +107,7 @@ function takeKeys(page, deck) {
   page.addEventListener("keydown", (event) => {
     const { key, keyCode, ctrlKey, metaKey, altKey } = event;
     if (key === "Escape") return release(page);
-    // Some clickers send F5, which would empty this window.
+    // Some clickers send F5, which would restart the clock.
     if (key === "F5") return event.preventDefault();
     const isTaken = page.activeElement?.matches("textarea, input") || !isForTheDeck(event);
     // Only a key that is pressed in its own window can make the deck fill the screen.

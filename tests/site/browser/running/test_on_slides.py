@@ -35,8 +35,10 @@ def test_it_is_edited_and_run_from_the_notes_window(visit):
     slide, copy = deck.locator("section.present"), opened.value.locator(".current")
     copy.get_by_role("button", name="Edit").click()
     copy.get_by_role("textbox").fill("")
+    opened.value.keyboard.type("if 1:\n")
+    opened.value.keyboard.press("Tab")
     opened.value.keyboard.type("print(6 * 7)  # fs n.")
-    expect(slide.get_by_role("textbox")).to_have_text("print(6 * 7)  # fs n.")
+    expect(slide.get_by_role("textbox")).to_have_text("if 1: print(6 * 7) # fs n.")
     copy.get_by_role("button", name="Run").click()
     for window in (slide, copy):
         expect(window.locator(".printed")).to_have_text("42")
