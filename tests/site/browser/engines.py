@@ -28,10 +28,10 @@ def screen():
 
 @contextlib.contextmanager
 def webkit(home):
-    from selenium.webdriver import WebKitGTK, WebKitGTKOptions, WebKitGTKService
-
     if not (driver := shutil.which("WebKitWebDriver")) or not shutil.which("Xvfb"):
         pytest.skip("WebKit is not installed. On Debian: apt-get install webkit2gtk-driver xvfb")
+    from selenium.webdriver import WebKitGTK, WebKitGTKOptions, WebKitGTKService
+
     options = WebKitGTKOptions()
     options.timeouts = dict.fromkeys(("script", "pageLoad"), PATIENCE * 1000)
     with screen() as display:
