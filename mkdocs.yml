@@ -51,6 +51,7 @@ nav:
       - reference/notation.md
       - reference/bibliography.md
       - The package:
+          - reference/chain.md
           - reference/finite.md
           - reference/metropolis.md
           - reference/coloring.md

@@ -1,5 +1,6 @@
 """Markov chains for a course whose examples run. Pictures are in `lecturelib.plots`."""
 
+from lecturelib.chain import Chain
 from lecturelib.coloring import ColoringChain, CountEstimate, read_dimacs
 from lecturelib.countable import (
     BirthDeathChain,
@@ -18,10 +19,8 @@ from lecturelib.finite import (
     BalanceViolation,
     CommunicatingClass,
     MarkovChain,
-    StateVector,
     fit_chain,
     random_walk,
-    total_variation,
 )
 from lecturelib.metropolis import (
     MetropolisSample,
@@ -30,10 +29,12 @@ from lecturelib.metropolis import (
     metropolis_sample,
 )
 from lecturelib.spins import SpinSystem, hard_core, ising
+from lecturelib.vector import StateVector, total_variation
 
 __all__ = [
     "BalanceViolation",
     "BirthDeathChain",
+    "Chain",
     "ColoringChain",
     "CommunicatingClass",
     "Contraction",

@@ -8,12 +8,12 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 
 from lecturelib._core.reading.arguments import Seed
-from lecturelib._core.reading.graphs import ColoringLike
 
 __all__ = [
     "ColoringLike",
     "Distribution",
     "Real",
+    "Record",
     "Seed",
     "SpinState",
     "Start",
@@ -55,3 +55,11 @@ TransitionMatrix: TypeAlias = Mapping[Any, Mapping[Any, Real]] | Iterable[Iterab
 
 SpinState: TypeAlias = Sequence[Any] | Mapping[Any, Any] | Table
 """A spin for each vertex: a tuple in the order of the vertices, or a dict by vertex."""
+
+
+ColoringLike: TypeAlias = Sequence[int] | Mapping[Any, int] | np.ndarray[Any, Any]
+"""A color for each vertex: a tuple, list or array in the graph's order, or a dict by vertex."""
+
+
+Record: TypeAlias = Callable[[Any], object]
+"""A function of the state, whose values a path keeps in place of the states."""

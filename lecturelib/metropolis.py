@@ -4,11 +4,10 @@ From $x$ the chain proposes $y$ with probability $Q(x, y)$, and accepts with pro
 $\min\{1, \pi(y) Q(y, x) / (\pi(x) Q(x, y))\}$. Otherwise it stays at $x$.
 """
 
-import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import islice
 from typing import TYPE_CHECKING, Any, SupportsFloat, TypeVar
 
 import numpy as np
@@ -17,13 +16,12 @@ from lecturelib._core.data.labels import native
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Numbers, minimum
 from lecturelib._core.data.paths import recorded, stacked
-from lecturelib._core.reading.arguments import Seed, read_count, read_logarithm
+from lecturelib._core.reading.arguments import Seed, read_count
 from lecturelib._core.reading.distributions import read_weights
 from lecturelib._core.reading.graphs import read_edges
-from lecturelib._core.sampling.loops import batches
-from lecturelib._core.sampling.proposals import copy_if_mutable, never_truncating
-from lecturelib.finite import MarkovChain
-from lecturelib.inputs import Values
+from lecturelib._core.reading.proposals import Sampler
+from lecturelib.finite import MarkovChain, chain_of, parts_of
+from lecturelib.inputs import Record, Values
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -74,7 +72,7 @@ def metropolis_chain(
     x, y = Q.sources, Q.targets
 
     accept = minimum(1, pi[y] / pi[x])
-    return MarkovChain._of(states, _accepted(Q, accept))
+    return chain_of(states, _accepted(Q, accept))
 
 
 def hastings_chain(
@@ -113,11 +111,11 @@ def hastings_chain(
             f"The proposal has type {type(proposal).__name__}. "
             "Give a chain, such as MarkovChain(Q) or random_walk(graph)."
         )
-    states, Q = proposal._states, proposal._P
+    states, Q = parts_of(proposal)
     pi = read_weights(states, weights, log_weights)
     x, y = Q.sources, Q.targets  # Every move that Q can propose.
     accept = minimum(1, (pi[y] * Q[y, x]) / (pi[x] * Q[x, y]))
-    return MarkovChain._of(states, _accepted(Q, accept))
+    return chain_of(states, _accepted(Q, accept))
 
 
 def _accepted(Q: Matrix, accept: Numbers) -> Matrix:
@@ -161,7 +159,7 @@ def metropolis_sample(
     steps: int,
     *,
     log_proposal: Callable[[Any, Any], SupportsFloat] | None = None,
-    record: Callable[[Any], object] | None = None,
+    record: Record | None = None,
     every: int = 1,
     rng: Seed = None,
     progress: bool = False,
@@ -169,9 +167,10 @@ def metropolis_sample(
     r"""Run the Metropolis algorithm on a space that need not be listed.
 
     Args:
-        start: The first state, of positive weight. States can be anything. Of a list, an array or
-            a graph, `propose` gets a copy. It must not change an object of your own class.
-        propose: `propose(x, rng)` returns a random candidate for the state after `x`.
+        start: The first state, of positive weight. States can be anything.
+        propose: `propose(x, rng)` returns a random candidate for the state after `x`. It gets a
+            copy, which it may change. Before the run it is tried on copies of the start, with a
+            generator of its own, to see what it changes and whether integers can hold that.
         log_weight: `log_weight(x)` is $\ln \pi(x)$ up to a constant, or `-math.inf`.
         steps: The number of proposals.
         log_proposal: `log_proposal(x, y)` is $\ln Q(x, y)$, for proposing `y` from `x`. Leave it
@@ -197,43 +196,22 @@ def metropolis_sample(
         >>> far.path.tolist() == abs(run.path[::10]).tolist()
         True
     """
-    steps, generator = read_count(steps, "steps"), np.random.default_rng(rng)
-    propose, moved = never_truncating(propose, start), 0
-    x: Any = copy_if_mutable(start)
+    steps, every = read_count(steps, "steps"), read_count(every, "every", least=1)
+    own = Sampler(start, propose, log_weight, log_proposal, steps, np.random.default_rng(rng))
+    x, accepted = own.copy(start), 0
 
     def states() -> Iterator[Any]:
-        nonlocal x, moved
-        if (here := read_logarithm(log_weight(x), "log_weight", x)) == -math.inf:
-            raise ValueError(f"The start {x!r} has weight zero. Start where log_weight is finite.")
+        nonlocal x, accepted
+        here = own.first_log_weight
         yield x
-        for _ in chain.from_iterable(batches(steps, progress, size=1024)):
-            y = propose(copy_if_mutable(x), generator)
-            if y is None and x is not None and not isinstance(x, Hashable):
-                raise TypeError("propose returned None. It must return the proposed state.")
-            there = read_logarithm(log_weight(y), "log_weight", y)
-            if y is x and there != here and hash(x) == object.__hash__(x):  # Hashed by identity.
-                raise ValueError(f"propose changed {x!r} in place. Let it change a copy.")
-            gain = there - here
-            if log_proposal is not None and there > -math.inf:
-                gain += _correction(log_proposal, x, y)
-            # exp(gain) is π(y) Q(y, x) / (π(x) Q(x, y)), and the chance to accept is at most 1.
-            if gain >= 0 or generator.random() < math.exp(gain):
-                x, here, moved = copy_if_mutable(y), there, moved + 1
+        for log_u in own.log_uniforms(progress):
+            y, there, log_q = own.propose(x, here)  # y, ln π(y), and ln(Q(y, x) / Q(x, y))
+            if (
+                log_u < there - here + log_q
+            ):  # So the chance is π(y) Q(y, x) / (π(x) Q(x, y)), or 1.
+                x, here, accepted = own.copy(y), there, accepted + 1
             yield x
 
-    path = recorded(states(), steps, record, read_count(every, "every", least=1))
-    # A walk on the reals may start from, say, 0.
-    if path.dtype == object and {int} < set(map(type, path)) <= {int, float, np.float64}:
-        path = np.asarray(path, float)
+    path = recorded(islice(states(), 0, None, every), steps // every, record)
     path.flags.writeable = False
-    return MetropolisSample(path, moved / max(steps, 1), steps, x)
-
-
-def _correction(log_proposal: Callable[[Any, Any], Any], x: Any, y: Any) -> float:
-    forward = read_logarithm(log_proposal(x, y), "log_proposal", x, y)
-    if forward == -math.inf:
-        raise ValueError(
-            f"propose went from {x!r} to {y!r}, but log_proposal(x, y) is -inf there. "
-            "It must be the log probability of proposing y from x."
-        )
-    return read_logarithm(log_proposal(y, x), "log_proposal", y, x) - forward
+    return MetropolisSample(path, accepted / max(steps, 1), steps, x)

@@ -7,42 +7,46 @@ position 0..n-1 in the graph's order.
 from __future__ import annotations
 
 import math
-from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lecturelib._core.data.states import handed_out
+from lecturelib._core.data.loops import batches
+from lecturelib._core.data.matrix import Matrix
+from lecturelib._core.data.numbers import Array, Number
+from lecturelib._core.data.states import States
 from lecturelib._core.linalg.mixing import check_eps
 from lecturelib._core.reading.arguments import Seed, read_count, read_eps
-from lecturelib._core.reading.graphs import (
-    Coloring,
-    ColoringLike,
-    read_color,
-    read_colorable,
-    read_coloring,
-    read_proper,
-)
+from lecturelib._core.reading.graphs import read_colorable
+from lecturelib._core.sampling import walks
+from lecturelib._core.sampling.moves import Moves
 from lecturelib.coloring import _counting, _coupling, _estimating, _perfect
 from lecturelib.coloring import _recoloring as recoloring
+from lecturelib.coloring._colorings import Coloring, read_color, read_coloring, require_proper
 from lecturelib.coloring._estimating import CountEstimate
 from lecturelib.coloring._mixing import StateSpace
-from lecturelib.finite import MarkovChain
-from lecturelib.inputs import Real
+from lecturelib.countable import UpdateChain, VertexChain
+from lecturelib.finite import MarkovChain, parts_of
+from lecturelib.inputs import ColoringLike, Real, Record, Start
 
 if TYPE_CHECKING:
     import networkx as nx
 
 
-class ColoringChain:
+class ColoringChain(VertexChain, UpdateChain):
     r"""The chain on the proper $q$-colorings of a graph.
 
     A step draws a vertex $v$ and a color $c$ uniformly, and gives $v$ the color $c$ unless a
     neighbor has it. The uniform distribution on the proper colorings is stationary.
+
+    It is an update rule whose moves are the pairs `(v, c)`, so it has the `coupling` of an
+    `UpdateChain`. The rule applies to every assignment of colors, but `simulate`, `run` and
+    `couple` start from a proper one. The default start is `greedy()`.
 
     A coloring is a tuple of colors $0, \dots, q-1$ in the order of `vertices`. A list, an array or
     a dict from vertex to color is accepted too, but no list where the vertices are 0 to $n-1$, or 1
@@ -69,8 +73,6 @@ class ColoringChain:
         (4104, 11)
     """
 
-    __slots__ = ("_graph", "_q")
-
     def __init__(self, graph: nx.Graph[Any], q: int) -> None:
         self._graph, self._q = read_colorable(graph), read_count(q, "q", least=1)
         if self._q > recoloring.MOST_COLORS:
@@ -84,17 +86,6 @@ class ColoringChain:
             f"ColoringChain({n:,} {'vertex' if n == 1 else 'vertices'}, "
             f"{edges:,} {'edge' if edges == 1 else 'edges'}, Δ = {self.max_degree}, q = {self.q})"
         )
-
-    @property
-    def vertices(self) -> tuple[Hashable, ...]:
-        """The vertices, in the graph's own order, which every coloring follows.
-
-        Examples:
-            >>> import networkx as nx
-            >>> ColoringChain(nx.path_graph("bac"), 3).vertices
-            ('b', 'a', 'c')
-        """
-        return self._graph.vertices.labels
 
     @property
     def q(self) -> int:
@@ -143,7 +134,7 @@ class ColoringChain:
             >>> chain.is_proper((0, 1, 0)), chain.is_proper({"a": 0, "b": 2, "c": 2})
             (True, False)
         """
-        x, neighbors = read_coloring(x, self._graph, self.q), self._graph.neighbors
+        x, neighbors = self.read_state(x), self._graph.neighbors
         return all(x[v] != x[w] for v in range(len(x)) for w in neighbors[v])
 
     def step(self, x: ColoringLike, v: Hashable, c: int) -> Coloring:
@@ -160,11 +151,7 @@ class ColoringChain:
             >>> chain.step((0, 1, 0), "a", 2), chain.step((0, 1, 0), "a", 1)
             ((2, 1, 0), (0, 1, 0))
         """
-        graph = self._graph
-        x, i, c = read_coloring(x, graph, self.q), graph.position(v), read_color(c, v, self.q)
-        if any(x[w] == c for w in graph.neighbors[i]):
-            return x  # A neighbor has the color, so the move is blocked.
-        return (*x[:i], c, *x[i + 1 :])
+        return self._update(self.read_state(x), (v, c))
 
     def run(
         self,
@@ -187,19 +174,21 @@ class ColoringChain:
             >>> chain.is_proper(chain.run(100_000, rng=0))
             True
         """
-        steps, x = read_count(steps, "steps"), self._start(start)
+        steps, x = read_count(steps, "steps"), self._first(start, rng := np.random.default_rng(rng))
         # Each step draws a vertex v and a color c uniformly, and sets x = self.step(x, v, c).
-        return recoloring.run(self._graph, self.q, x, steps, np.random.default_rng(rng), progress)
+        return recoloring.run(self._graph, self.q, x, steps, rng, progress)
 
     def simulate(
         self,
         steps: int,
-        start: ColoringLike | None = None,
+        start: Start = ...,
         *,
+        record: Record | None = None,
+        every: int = 1,
         rng: Seed = None,
         progress: bool = False,
-    ) -> NDArray[np.int64]:
-        r"""Every coloring on the way, as the rows of a $(\text{steps} + 1) \times n$ array.
+    ) -> Array:
+        """As for any chain, but with no `record` the colorings are the rows of a 2-d array.
 
         With the same seed and start, row $t$ is what `run` gives for $t$ steps.
 
@@ -212,17 +201,23 @@ class ColoringChain:
             >>> path.shape, path[0].tolist()
             ((101, 3), [3, 1, 3])
         """
-        steps, x, n = read_count(steps, "steps"), self._start(start), self._graph.n
-        remedy = "Use .run, which keeps one."
-        _coupling.KEPT.check((steps + 1) * n, "Keeping every coloring", remedy)
-        moves = recoloring.draw_moves(n, self.q, steps, np.random.default_rng(rng), progress)
-        copy, path = recoloring.Copy(self._graph, x, steps), np.zeros((steps + 1, n), np.int64)
-        path[0] = x
-        for times, v, c in moves:
+        steps, every = read_count(steps, "steps"), read_count(every, "every", least=1)
+        x, graph = self._first(start, rng := np.random.default_rng(rng)), self._graph
+        if record is not None:
+            return self._path(x, steps, record, every, rng, progress)
+        remedy = "Use .run, which keeps one, or keep less with record= or every=."
+        _coupling.KEPT.check((steps // every + 1) * graph.n, "Keeping every coloring", remedy)
+        copy, path = (
+            recoloring.Copy(graph, x, steps),
+            np.zeros((steps // every + 2, graph.n), np.int64),
+        )
+        path[0], t = x, 0
+        for v, c in recoloring.draw_moves(graph.n, self.q, rng, batches(steps, progress)):
             before, after = copy.try_moves(v, c)
-            path[times][np.arange(len(v)), v] = after - before
+            rows = np.arange(t, t := t + len(v)) // every + 1
+            np.add.at(path.reshape(-1), rows * graph.n + v, (after - before).astype(np.int64))
         # A coloring is the start plus the changes so far.
-        return handed_out(np.cumsum(path, axis=0, out=path))
+        return graph.vertices.stamped(np.cumsum(path, axis=0, out=path)[:-1])
 
     def sample(self, eps: Real = 0.01, *, rng: Seed = None, progress: bool = False) -> Coloring:
         r"""A coloring whose distribution is provably within `eps` of uniform in total variation.
@@ -283,21 +278,6 @@ class ColoringChain:
         """
         return _counting.count(self._graph, self.q)
 
-    def markov_chain(self) -> MarkovChain:
-        """The exact `MarkovChain` whose states are `colorings()`.
-
-        Raises:
-            ValueError: If there is no proper coloring, or there are too many.
-
-        Examples:
-            >>> import networkx as nx
-            >>> chain = ColoringChain(nx.path_graph(2), 3).markov_chain()
-            >>> len(chain), chain[(0, 1), (2, 1)]
-            (6, Fraction(1, 6))
-        """
-        space = StateSpace(self._graph, self.q)
-        return MarkovChain(space.counts.astype(int), space.colorings, normalize=True)
-
     def tv_distances(self, steps: int, start: ColoringLike | None = None) -> NDArray[np.float64]:
         r"""The total variation distance to uniform at $t = 0, \dots, \text{steps}$.
 
@@ -313,7 +293,7 @@ class ColoringChain:
             array([0.8333, 0.5   , 0.4444])
         """
         steps = read_count(steps, "steps")
-        x = None if start is None else read_proper(start, self._graph, self.q)
+        x = None if start is None else require_proper(self.read_state(start), self._graph)
         space = StateSpace(self._graph, self.q)
         return space.stepper().tv_distances(space.starts() if x is None else space.find(x), steps)
 
@@ -374,19 +354,24 @@ class ColoringChain:
             >>> {move: change for move, change in moves.items() if change}
             {('a', 1): 1, ('a', 2): 1, ('b', 1): -1, ('b', 2): -1}
         """
-        x, y = read_coloring(x, self._graph, self.q), read_coloring(y, self._graph, self.q)
+        x, y = self.read_state(x), self.read_state(y)
         changes = _coupling.changes(self._graph, self.q, x, y).ravel().tolist()
         return dict(zip(product(self.vertices, range(self.q)), changes, strict=True))
 
-    def drift(self, x: ColoringLike, y: ColoringLike, *, swap: bool = False) -> Fraction:
-        """The exact expected change in Hamming distance over one coupled step.
+    def drift(
+        self, f: object = None, x: Start = None, *, y: Start = None, swap: bool = False
+    ) -> Number:
+        """Given two colorings, the exact mean change in their Hamming distance in a coupled step.
+
+        That is `drift(x, y)`. Given a function and a coloring, it is the drift of any chain.
 
         The colorings need not be proper: path coupling extends the chain to every assignment of
         colors, by the same rule.
 
         Args:
-            x: The first copy.
-            y: The second copy.
+            f: A function, or the first copy.
+            x: A coloring: after a first copy, the second.
+            y: The second copy, if the first is named `x`.
             swap: Use the coupling for copies that differ at one vertex $w$ only. At a neighbor
                 of $w$, the second copy's proposal has the two colors of $w$ exchanged.
 
@@ -399,8 +384,11 @@ class ColoringChain:
             >>> chain.drift((0, 1, 2), (0, 1, 3)), chain.drift((0, 1, 2), (0, 1, 3), swap=True)
             (Fraction(1, 15), Fraction(-1, 15))
         """
-        x, y = read_coloring(x, self._graph, self.q), read_coloring(y, self._graph, self.q)
-        changes = _coupling.changes(self._graph, self.q, x, y, swap)
+        if callable(f):
+            return super().drift(f, self.read_state(x))
+        pair = (f, x) if y is None else (x if f is None else f, y)
+        first, second = map(self.read_state, pair)
+        changes = _coupling.changes(self._graph, self.q, first, second, swap)
         return Fraction(int(changes.sum()), changes.size)  # Each of the nq moves is as likely.
 
     def couple(
@@ -423,9 +411,16 @@ class ColoringChain:
             >>> chain.couple((0, 1, 0, 1), (2, 3, 4, 5), 1000, rng=0)[[0, -1]].tolist()
             [4, 0]
         """
-        steps, graph = read_count(steps, "steps"), self._graph
-        x, y = read_proper(x, graph, self.q), read_proper(y, graph, self.q)
-        return _coupling.couple(graph, self.q, x, y, steps, np.random.default_rng(rng), progress)
+        steps, graph, rng = read_count(steps, "steps"), self._graph, np.random.default_rng(rng)
+        _coupling.KEPT.check(steps + 1, "Keeping every distance", "Take fewer steps.")
+        X, Y = (recoloring.Copy(graph, self._first(start, rng), steps) for start in (x, y))
+
+        changes: list[Any] = [[np.count_nonzero(X.colors != Y.colors)]]
+        for v, c in recoloring.draw_moves(graph.n, self.q, rng, batches(steps, progress)):
+            # Both copies try the same vertex v and color c. Only v can come to differ, or cease to.
+            (x_before, x_after), (y_before, y_after) = X.try_moves(v, c), Y.try_moves(v, c)
+            changes.append((x_after != y_after).view(np.int8) - (x_before != y_before))
+        return np.concatenate(changes).cumsum(dtype=np.int64)
 
     def perfect_sample(self, *, rng: Seed = None, progress: bool = False) -> Coloring:
         r"""An exactly uniform proper coloring, by coupling from the past.
@@ -472,14 +467,40 @@ class ColoringChain:
         aim, generator = read_eps(eps), np.random.default_rng(rng)
         return _estimating.estimate_count(self._graph, self.q, aim, generator, progress)
 
-    # These two let a `Coupling` read the chain.
+    def read_state(self, x: object) -> Coloring:
+        return read_coloring(x, self._graph, self.q)
 
-    def _state(self, given: Any, name: str) -> Coloring:
-        return read_coloring(given, self._graph, self.q)
+    @property
+    def default_start(self) -> Coloring:
+        return self.greedy()
 
-    def _row(self, x: Coloring) -> dict[Any, Fraction]:
-        after = Counter(self.step(x, v, c) for v in self.vertices for c in range(self.q))
-        return {y: Fraction(count, after.total()) for y, count in after.items()}
+    def _first(self, start: Any, rng: np.random.Generator) -> Coloring:
+        law = {require_proper(x, self._graph): p for x, p in self._start(start).items()}
+        x: Coloring = walks.draw(law, 1, rng)[0]
+        return x
 
-    def _start(self, start: ColoringLike | None) -> Coloring:
-        return self.greedy() if start is None else read_proper(start, self._graph, self.q)
+    def _update(self, x: Coloring, move: tuple[Any, int]) -> Coloring:
+        v, c = self._graph.position(move[0]), read_color(move[1], move[0], self.q)
+        if c in [x[w] for w in self._graph.neighbors[v]]:
+            return x  # A neighbor has the color, so the move is blocked.
+        return (*x[:v], c, *x[v + 1 :])
+
+    @cached_property
+    def _moves(self) -> Moves:  # type: ignore[override]
+        moves = ((v, c) for v in self.vertices for c in range(self.q))
+        return Moves(moves, "Use .simulate or .couple, which draw them at random.")
+
+    def _whole(self) -> tuple[States, Matrix]:
+        space = StateSpace(self._graph, self.q)
+        return parts_of(MarkovChain(space.counts.astype(int), space.colorings, normalize=True))
+
+    def _run(
+        self, x: Any, rng: np.random.Generator, sizes: Iterable[range], steps: int, every: int
+    ) -> Iterator[Any]:
+        copy, moves = (
+            recoloring.Copy(self._graph, x, steps),
+            recoloring.draw_moves(len(x), self.q, rng, sizes),
+        )
+        return walks.vertex_walk(
+            np.array(x), ((v, copy.try_moves(v, c)[1]) for v, c in moves), every
+        )

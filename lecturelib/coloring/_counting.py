@@ -11,23 +11,21 @@ from contextlib import suppress
 
 import numpy as np
 
-from lecturelib._core.data.budgets import LISTED, MEMORY, OPERATIONS, TooLarge
+from lecturelib._core.data.budgets import OPERATIONS, TooLarge
 from lecturelib._core.data.numbers import Array
-from lecturelib._core.reading.graphs import Coloring, Graph
+from lecturelib._core.listing import assignments
+from lecturelib._core.reading.graphs import Graph
+from lecturelib.coloring._colorings import Coloring
+
+
+def _bans(q: int) -> tuple[Array, Array]:
+    """A neighbor rules out its own color, and a vertex may have any."""
+    return np.arange(q)[:, None], np.ones(q, bool)
 
 
 def greedy(graph: Graph, q: int) -> Coloring:
-    x: list[int] = []
-    for v, around in enumerate(graph.neighbors):
-        taken = {x[w] for w in around if w < v}
-        x.append(min(set(range(len(taken) + 1)) - taken))
-        if x[v] == q:
-            raise ValueError(
-                f"Greedy coloring runs out of its {q} colors at vertex "
-                f"{graph.vertices.labels[v]!r}, though a proper coloring may exist. Use "
-                f"q > Δ = {graph.max_degree}, or find a coloring and pass it as start."
-            )
-    return tuple(x)
+    remedy = f"Use q > Δ = {graph.max_degree}, or find a coloring and pass it as start."
+    return tuple(assignments.greedy(graph, *_bans(min(q, graph.max_degree + 1)), "color", remedy))
 
 
 def count(graph: Graph, q: int) -> int:
@@ -117,33 +115,10 @@ def _narrow_order(graph: Graph) -> list[int]:
 def colorings(graph: Graph, q: int, remedy: str) -> Array:
     """The proper colorings, as rows in lexicographic order."""
     try:
-        return _listed(graph, q, remedy)
+        assignments.PARTIAL.check(q, "Listing the states", remedy)
+        return assignments.allowed(graph, *_bans(q), remedy)
     except TooLarge:
         with suppress(TooLarge):  # Many partial colorings may all be dead ends.
             if q <= graph.max_degree and not count(graph, q):
                 return np.zeros((0, graph.n), np.int32)
         raise
-
-
-def _listed(graph: Graph, q: int, remedy: str) -> Array:
-    refusal = "Listing the colorings", remedy
-    partial = LISTED.per(1, "partial colorings or more")
-    rows, place = np.zeros((1, 0), np.int32), np.full(graph.n, graph.n)
-    OPERATIONS.check(work := 20 * graph.n**2, *refusal)
-    # Next comes the vertex with the most colored neighbors, so that dead ends show early.
-    priority = graph.degrees / graph.n
-    for colored in range(graph.n):
-        v = priority.argmax()
-        place[v], priority[v] = colored, -np.inf
-        priority[graph.neighbors[v]] += 1
-        around = [place[w] for w in graph.neighbors[v] if place[w] < colored]
-        partial.check(len(rows) * (q - len(around)), *refusal)
-        OPERATIONS.check(work := work + 50 * len(rows) * (q + 2 * colored), *refusal)
-        free = np.ones((len(rows), q), bool)
-        np.put_along_axis(free, rows[:, around], False, axis=1)
-        partial.check(int(free.sum()), *refusal)
-        MEMORY.check(16 * int(free.sum()) * colored, *refusal)
-        parents, colors = free.nonzero()
-        rows = np.column_stack([rows[parents], colors.astype(np.int32)])
-    rows = rows[:, place]
-    return rows[np.lexsort(rows.T[::-1])]

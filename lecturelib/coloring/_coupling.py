@@ -9,35 +9,14 @@ import numpy as np
 
 from lecturelib._core.data.budgets import MEMORY, OBJECT
 from lecturelib._core.data.numbers import Array, ceil_of_log
-from lecturelib._core.reading.graphs import Coloring, Graph
-from lecturelib.coloring._recoloring import Copy, draw_moves, require_colors
+from lecturelib._core.reading.graphs import Graph
+from lecturelib.coloring._colorings import Coloring
+from lecturelib.coloring._recoloring import require_colors
 
 # Each proof needs q to exceed this many times Δ.
 _MULTIPLES = {"basic": 4, "refined": 3, "path": 2}
 KEPT = MEMORY.per(8, "numbers")
 _MOVES = MEMORY.per(OBJECT, "moves")
-
-
-def couple(
-    graph: Graph,
-    q: int,
-    x: Coloring,
-    y: Coloring,
-    steps: int,
-    rng: np.random.Generator,
-    progress: bool,
-) -> Array:
-    """The distance at each time, when both copies try the same vertex v and the same color c."""
-    KEPT.check(steps + 1, "Keeping every distance", "Take fewer steps.")
-    X, Y, change = Copy(graph, x, steps), Copy(graph, y, steps), np.zeros(steps + 1, np.int64)
-    change[0] = np.count_nonzero(X.colors != Y.colors)
-    for times, v, c in draw_moves(graph.n, q, steps, rng, progress):  # Many moves at a time.
-        x_before, x_after = X.try_moves(v, c)
-        y_before, y_after = Y.try_moves(v, c)
-        # Only v can change, so the distance gains or loses at most that one vertex.
-        change[times] += x_after != y_after
-        change[times] -= x_before != y_before
-    return np.cumsum(change, out=change)
 
 
 def changes(graph: Graph, q: int, x: Coloring, y: Coloring, swap: bool = False) -> Array:

@@ -13,9 +13,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from lecturelib._core.data.loops import batches
 from lecturelib._core.data.numbers import Array
 from lecturelib._core.reading.graphs import Graph
-from lecturelib._core.sampling.loops import batches
 from lecturelib.coloring._counting import greedy
 from lecturelib.coloring._coupling import mixing_bound
 from lecturelib.coloring._recoloring import check_wait, require_colors, run, share_apart

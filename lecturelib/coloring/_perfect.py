@@ -11,9 +11,10 @@ from functools import partial
 import numpy as np
 
 from lecturelib._core.data.budgets import LISTED, warn
+from lecturelib._core.data.loops import Loop, from_the_past
 from lecturelib._core.data.numbers import Array
-from lecturelib._core.reading.graphs import Coloring, Graph
-from lecturelib._core.sampling.loops import Loop, from_the_past
+from lecturelib._core.reading.graphs import Graph
+from lecturelib.coloring._colorings import Coloring
 from lecturelib.coloring._recoloring import require_colors
 
 

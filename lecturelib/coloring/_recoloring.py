@@ -1,14 +1,15 @@
 """Long runs of the recoloring chain: its moves are drawn and tried many at a time."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from lecturelib._core.data.budgets import OPERATIONS, warn
+from lecturelib._core.data.loops import Loop, batches, slowness
 from lecturelib._core.data.numbers import Array
-from lecturelib._core.reading.graphs import Coloring, Graph
-from lecturelib._core.sampling.loops import Loop, batches, slowness
+from lecturelib._core.reading.graphs import Graph
+from lecturelib.coloring._colorings import Coloring
 
 MOST_COLORS = 10**9
 
@@ -43,31 +44,31 @@ def check_wait(graph: Graph, steps: int, work: str, progress: bool, change: str)
 
 
 def draw_moves(
-    n: int, q: int, steps: int, rng: np.random.Generator, progress: bool = False
-) -> Iterator[tuple[slice, Array, Array]]:
-    """Batches of uniform moves: the times that they lead to, their vertices, their colors."""
-    _STEPS.check(steps, "This run", "Use .run with fewer steps.")
+    n: int, q: int, rng: np.random.Generator, sizes: Iterable[range]
+) -> Iterator[tuple[Array, Array]]:
+    """Batches of uniform moves: their vertices and their colors."""
     # One draw from the n × q grid costs half as much as a vertex and a color drawn apart.
-    for batch in batches(steps, progress):
+    for batch in sizes:
         moves = rng.integers(n * q, size=len(batch), dtype="u4" if n * q < 2**32 else "u8")
         vertices = moves // q
         moves -= vertices * q
-        times = slice(batch.start + 1, batch.stop + 1)
-        yield times, vertices.astype(np.uint32, copy=False), moves.astype(np.uint32, copy=False)
+        yield vertices.astype(np.uint32, copy=False), moves.astype(np.uint32, copy=False)
 
 
 class Copy:
     """One copy of the chain, about to take some steps. `colors` is its coloring now."""
 
     def __init__(self, graph: Graph, start: Coloring, steps: int) -> None:
+        _STEPS.check(steps, "This run", "Use .run with fewer steps.")
         self.graph = graph.starts.astype(np.uint32), graph.targets.view(np.uint32)
         self.colors = np.array(start, np.uint32)
-        self.loop = _recolor.prepared(min(steps, 10**9) * (1 + len(graph.targets) / graph.n / 8))
+        self.steps, self.cost = steps, 1 + len(graph.targets) / graph.n / 8
 
     def try_moves(self, vertices: Array, colors: Array) -> tuple[Array, Array]:
         """Try each move in turn. Gives the color of its vertex before it, and after it."""
         before, after = np.empty((2, len(vertices)), np.int32)
-        self.loop(*self.graph, self.colors, vertices, colors, before, after)
+        loop, self.steps = _recolor.prepared(max(self.steps, len(vertices)) * self.cost), 0
+        loop(*self.graph, self.colors, vertices, colors, before, after)
         return before, after
 
 
@@ -75,7 +76,7 @@ def run(
     graph: Graph, q: int, start: Coloring, steps: int, rng: np.random.Generator, progress: bool
 ) -> Coloring:
     x = Copy(graph, start, steps)
-    for _, vertices, colors in draw_moves(graph.n, q, steps, rng, progress):
+    for vertices, colors in draw_moves(graph.n, q, rng, batches(steps, progress)):
         x.try_moves(vertices, colors)
     return tuple(x.colors.tolist())
 
@@ -85,7 +86,7 @@ def share_apart(
 ) -> float:
     """The share of the next steps after which v and w have different colors."""
     x, apart = Copy(graph, start, steps), 0
-    for _, vertices, colors in draw_moves(graph.n, q, steps, rng):
+    for vertices, colors in draw_moves(graph.n, q, rng, batches(steps, False)):
         difference = int(x.colors[v]) - int(x.colors[w])
         before, after = x.try_moves(vertices, colors)
         # The difference of their colors changes only at these times, and lasts until the next.

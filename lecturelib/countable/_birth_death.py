@@ -5,17 +5,19 @@ steps, and each term follows from the one before.
 """
 
 import math
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from enum import Enum, auto
 from fractions import Fraction
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from lecturelib._core.data.budgets import LISTED
 from lecturelib._core.data.display import table_tex, table_text
 from lecturelib._core.data.numbers import Number
 from lecturelib._core.reading.arguments import read_count
 from lecturelib._core.reading.distributions import in_order, is_row
-from lecturelib._core.reading.rules import Row, Rule
+from lecturelib._core.reading.rules import Row
 from lecturelib._core.sampling import walks
 from lecturelib.countable._chain import CountableChain, Recurrence
 from lecturelib.countable._rates import Rates, Stretch, Value, read_rates
@@ -58,8 +60,6 @@ class BirthDeathChain(CountableChain):
         >>> queue.stationary_probability(0)
         Fraction(1, 3)
     """
-
-    __slots__ = ("_rates",)
 
     def __init__(self, up: Real | Iterable[Real], down: Real | Iterable[Real]) -> None:
         self._rates = read_rates(up, down)
@@ -112,7 +112,7 @@ class BirthDeathChain(CountableChain):
             >>> print(*(queue.stationary_probability(i) for i in range(4)))
             1/2 1/4 1/8 1/16
         """
-        i = self._state(i, "i")
+        i = read_count(i, "i")
         recurrent = _recurrent_classes(self._rates)
         positive = [c for c in recurrent if c.kind is Recurrence.POSITIVE_RECURRENT]
         if not positive:
@@ -139,7 +139,7 @@ class BirthDeathChain(CountableChain):
             >>> print(chain.hitting_probability(3, 0), chain.hitting_probability(0, 0))
             1/8 2/3
         """
-        rates, i, j = self._rates, self._state(i, "i"), self._state(j, "j")
+        rates, i, j = self._rates, read_count(i, "i"), read_count(j, "j")
         if i != j:
             return rates.answer(_hit_and_miss(rates, i, j)[0])
         return rates.answer(sum(p * _hit_and_miss(rates, k, i)[0] for k, p in rates.first_steps(i)))
@@ -160,7 +160,7 @@ class BirthDeathChain(CountableChain):
             >>> print(queue.mean_hitting_time(3, 0), queue.mean_hitting_time(0, 0))
             12 2
         """
-        return self._rates.answer(_mean_time(self._rates, self._state(i, "i"), self._state(j, "j")))
+        return self._rates.answer(_mean_time(self._rates, read_count(i, "i"), read_count(j, "j")))
 
     def expected_visits(self, i: int) -> Number:
         """The mean number of visits to $i$ from $i$, counting the one at time 0.
@@ -177,7 +177,7 @@ class BirthDeathChain(CountableChain):
             >>> print(BirthDeathChain(up=["2/3"], down=["1/3"]).expected_visits(0))
             3
         """
-        rates, i = self._rates, self._state(i, "i")
+        rates, i = self._rates, read_count(i, "i")
         escape = sum(p * _hit_and_miss(rates, k, i)[1] for k, p in rates.first_steps(i))
         return rates.answer(1 / escape) if escape else math.inf  # The mean of a geometric law.
 
@@ -222,8 +222,8 @@ class BirthDeathChain(CountableChain):
             words.pop()
         return ", ".join(words if len(words) <= 6 else [*words[:4], "...", words[-1]])
 
-    def _state(self, given: Any, name: str) -> int:
-        return read_count(given, name)
+    def read_state(self, x: object) -> int:
+        return read_count(x, "The state")
 
     def _start(self, given: Any) -> Row:
         unlabeled = is_row(given) and not hasattr(given, "items")
@@ -232,11 +232,8 @@ class BirthDeathChain(CountableChain):
     def _row(self, x: int) -> Row:
         return {x + k: p for k, p in self._rates.changes[min(x, self._rates.last)].items()}
 
-    def _rule(self, *known: Container[Any], typed_too: bool = True) -> Rule:
-        return self._row
-
-    def _walk(self, *known: Container[Any]) -> walks.Walk:
-        return walks.birth_death_walk(self._rates.changes)
+    def _walk(self, rng: np.random.Generator, sizes: Iterable[range]) -> walks.Walk:
+        return walks.birth_death_walk(self._rates.changes, walks.uniforms(rng, sizes))
 
 
 def _hit_and_miss(rates: Rates, i: int, j: int) -> tuple[Value, Value]:

@@ -6,26 +6,19 @@ has row $x$ of $P$, and $Y'$ row $y$. Those two conditions are its *marginals*.
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Iterable, Mapping, Set
+from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 from lecturelib._core.data.numbers import Number, number_text
 from lecturelib._core.linalg.transport import cheapest_plan
 from lecturelib._core.reading.arguments import read_number
-from lecturelib._core.reading.rules import Row, read_row
-from lecturelib._core.sampling.walks import Walk
+from lecturelib._core.reading.rules import Row, read_row, watched
+from lecturelib.chain import Chain, rule_of
 from lecturelib.countable._chain import CountableChain
 from lecturelib.inputs import Real, State
 
 Distance = Callable[[Any, Any], Real]
-
-
-class Chain(Protocol):
-    """Any of the package's chains."""
-
-    def _state(self, given: Any, name: str, /) -> Any: ...
-    def _row(self, x: Any, /) -> Row: ...
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,12 +40,12 @@ class Contraction:
 class Coupling(CountableChain):
     """A chain on pairs `(x, y)`, each of whose halves is a copy of `chain`.
 
-    It has every method of `CountableChain`, so the time at which the copies meet is a first
-    passage. Every call checks both marginals of each row that it reads, so a false coupling yields
+    The time at which the copies meet is a first passage of this chain.
+    Every call checks both marginals of each row that it reads, so a false coupling yields
     no number. For a coupling of moves, see `UpdateChain.coupling`.
 
     Args:
-        chain: Any of the package's chains.
+        chain: Any chain.
         joint: `joint(x, y)` is a dict from the next pair to its probability, or a list of such
             pairs and probabilities, which add up.
 
@@ -68,17 +61,14 @@ class Coupling(CountableChain):
         0 1/2 1/4 1/8
     """
 
-    __slots__ = ("_chain", "_proved")
-
     def __init__(
         self,
         chain: Chain,
         joint: Callable[[Any, Any], Mapping[Any, Real] | Iterable[tuple[Any, Real]]],
     ) -> None:
-        if not (hasattr(chain, "_row") and callable(joint)):
+        if not (isinstance(chain, Chain) and callable(joint)):
             raise TypeError("Give a chain, and then a function joint(x, y).")
         self._chain, self._transitions = chain, lambda pair: joint(*pair)
-        self._proved: CountableChain | None = None  # The same chain, if it needs no check.
 
     def __repr__(self) -> str:
         return f"<coupling of a {type(self._chain).__name__}>"
@@ -100,7 +90,8 @@ class Coupling(CountableChain):
         """
 
         def joint(x: Any, y: Any) -> Row:
-            return cheapest_plan(chain._row(x), chain._row(y), lambda a, b: _length(distance, a, b))
+            row = rule_of(chain)
+            return cheapest_plan(row(x), row(y), lambda a, b: _length(distance, a, b))
 
         return cls(chain, joint)
 
@@ -122,8 +113,8 @@ class Coupling(CountableChain):
             >>> cube.coupling().contraction(hamming, [("000", "001"), ("000", "111")])
             factor 2/3, at '000' and '001'
         """
-        worst, rule = None, self._rule()
-        for x, y in (self._state(pair, "A pair") for pair in pairs):
+        worst, rule = None, watched(self._row)
+        for x, y in map(self.read_state, pairs):
             if x == y:
                 continue
             if not (before := _length(distance, x, y)):
@@ -135,17 +126,21 @@ class Coupling(CountableChain):
             raise ValueError("There is no pair of different states. Give at least one.")
         return worst
 
-    def _state(self, given: Any, name: str) -> tuple[Any, Any]:
-        if not (isinstance(given, tuple | list) and len(given) == 2):
-            raise TypeError(f"{name} is {given!r}. Give a pair of states, (x, y).")
-        return self._chain._state(given[0], name), self._chain._state(given[1], name)
+    def read_state(self, x: object) -> tuple[Any, Any]:
+        if not (isinstance(x, tuple | list) and len(x) == 2):
+            raise TypeError(f"{x!r} is no state of a coupling. Give a pair of states, (x, y).")
+        return self._chain.read_state(x[0]), self._chain.read_state(x[1])
 
     def _row(self, pair: tuple[Any, Any]) -> Row:
         row = read_row(self._transitions(pair), lambda: f"joint{pair!r}")
         if not all(isinstance(after, tuple) and len(after) == 2 for after in row):
             raise TypeError(f"joint{pair!r} must give the probability of each next pair, (x, y).")
+        return self._checked(pair, row)
+
+    def _checked(self, pair: tuple[Any, Any], row: Row) -> Row:
+        """The row, if each copy follows the chain."""
         for k, copy in enumerate(("first", "second")):
-            marginal, own = defaultdict[Any, Any](int), self._chain._row(pair[k])
+            marginal, own = defaultdict[Any, Any](int), rule_of(self._chain)(pair[k])
             for after, p in row.items():
                 marginal[after[k]] += p
             for z in {**own, **marginal}:
@@ -159,9 +154,6 @@ class Coupling(CountableChain):
                         "follow the chain, so a partner must pair off equally likely moves."
                     )
         return row
-
-    def _walk(self, *known: Container[Any]) -> Walk:
-        return self._proved._walk(*known) if self._proved else super()._walk(*known)
 
 
 def _length(distance: Distance, x: Any, y: Any) -> Any:

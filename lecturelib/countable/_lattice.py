@@ -5,10 +5,10 @@ Each path of $t$ steps has probability $(2d)^{-t}$, so every answer comes from c
 
 import math
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from operator import add, sub
 from typing import Any
@@ -18,37 +18,23 @@ from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from lecturelib._core.data.budgets import DIGITS, LISTED, MEMORY, OBJECT
 from lecturelib._core.data.numbers import Array, Number, answer
+from lecturelib._core.listing.reach import SHORTEN
 from lecturelib._core.reading.arguments import read_count, whole_numbers
-from lecturelib._core.reading.rules import SHORTEN, Row, Rule
+from lecturelib._core.reading.rules import Row
 from lecturelib._core.sampling import walks
+from lecturelib._core.sampling.passages import Sample
 from lecturelib.countable._chain import CountableChain, Recurrence
+from lecturelib.vector import StateVector
 
 Point = tuple[int, ...]
 _DIMENSIONS = LISTED.per(1000, "dimensions")
-
-
-_A_TUPLE = "A state is a tuple, even on the line. Let the function read x[0]."
-
-
-class _OnTheLine(tuple[int]):
-    """A state for the user's function, where x == 2 would be false without a word."""
-
-    def __eq__(self, other: object) -> bool:
-        if np.isscalar(other):
-            raise ValueError(_A_TUPLE)
-        return super().__eq__(other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    __hash__ = tuple.__hash__
 
 
 class LatticeWalk(CountableChain):
     r"""The simple random walk on $\mathbb{Z}^d$: each of the $2d$ neighbors is equally likely.
 
     A state is a tuple of $d$ integers, even for $d = 1$, so a target given as a function reads
-    `x[0]`. The walk is exact, and has every method of `CountableChain`.
+    `x[0]`. To see that it does, the line first tries it on plain numbers. The walk is exact.
 
     Raises:
         ValueError: If `d` is not a whole number from 1 to 1,000.
@@ -60,8 +46,6 @@ class LatticeWalk(CountableChain):
         >>> print(*plane.first_passage((0, 0), (0, 0), horizon=4))
         0 0 1/4 0 5/64
     """
-
-    __slots__ = ("_d",)
 
     def __init__(self, d: int) -> None:
         self._d = read_count(d, "d", least=1)
@@ -91,57 +75,55 @@ class LatticeWalk(CountableChain):
         """
         return 1.0 if self._d <= 2 else _polya_constant(self._d)
 
-    def _state(self, given: Any, name: str) -> Point:
-        coordinates = given if isinstance(given, tuple | list) else np.atleast_1d(given)
+    def read_state(self, x: object) -> Point:
+        coordinates = x if isinstance(x, tuple | list) else np.atleast_1d(np.asarray(x))
         if (point := whole_numbers(coordinates)) is None or len(point) != self._d:
             raise ValueError(
-                f"{name} is {given!r}. Give a tuple of {self._d} whole numbers, such as the "
+                f"The state is {x!r}. Give a tuple of {self._d} whole numbers, such as the "
                 f"origin, (0,) * {self._d}."
             )
         return point
 
-    def _set(self, given: Any, name: str, start: Any) -> Container[Any]:
-        if self._d > 1 or not callable(given):
-            return super()._set(given, name, start)
-        if np.ndim(start) == 0:
-            with suppress(TypeError, IndexError):
-                given(start)  # A function that reads x[0] fails here, as it should.
-                raise ValueError(_A_TUPLE)
-        return super()._set(lambda x: given(_OnTheLine(x)), name, start)
+    def _set(self, given: Any, name: str, example: Any) -> Any:
+        if self._d == 1 and callable(given):
+            line = range(example[0] - 5_000, example[0] + 5_000)
+            with suppress(TypeError, LookupError):  # A function that reads x[0] fails on a number.
+                if len(set(map(given, line))) > len(set(map(given, zip(line)))):
+                    raise ValueError(
+                        "A state is a tuple, even on the line. Let the function read x[0]."
+                    )
+        return super()._set(given, name, example)
 
     def _row(self, x: Point) -> Row:
         neighbors = ((*x[:k], x[k] + step, *x[k + 1 :]) for k in range(self._d) for step in (-1, 1))
         return dict.fromkeys(neighbors, Fraction(1, 2 * self._d))
 
-    def _rule(self, *known: Container[Any], typed_too: bool = True) -> Rule:
-        return self._row
+    def _walk(self, rng: np.random.Generator, sizes: Iterable[range]) -> walks.Walk:
+        return partial(walks.lattice_walk, walks.uniforms(rng, sizes))
 
-    def _walk(self, *known: Container[Any]) -> walks.Walk:
-        return walks.lattice_walk
-
-    def _distribution(self, start: Row, t: int) -> dict[Any, Number]:
+    def _distribution(self, t: int, start: Row) -> StateVector:
         d, work = self._d, "This distribution"
         LISTED.per(1, "states").check(points := _how_many_points(d, t), work, SHORTEN)
         MEMORY.check(points * (OBJECT + 8 * d), work, SHORTEN)
         if points * len(start) > LISTED.most:  # The starts' laws may overlap enough to fit.
-            return super()._distribution(start, t)
+            return super()._distribution(t, start)
         DIGITS.check(points * len(start) * t * math.log10(2 * d), work, SHORTEN)
         from_origin = _law_from_origin(d, t)
         law: dict[Point, Number] = {}
         for (x, share), (offset, p) in product(start.items(), from_origin.items()):
             y = tuple(map(add, x, offset))
             law[y] = law[y] + share * p if y in law else share * p
-        return law
+        return StateVector({x: law[x] for x in sorted(law)})
 
-    def _first_passage(self, start: Point, target: Container[Any], horizon: int) -> Array:
-        if isinstance(target, set) and len(target) == 1:
-            return _first_passage(tuple(map(sub, *target, start)), horizon)
+    def _first_passage(self, start: Row, target: Any, horizon: int) -> Array:
+        if len(start) == len(target.members) == 1 and float not in map(type, start.values()):
+            return _first_passage(tuple(map(sub, *target.members, *start)), horizon)
         return super()._first_passage(start, target, horizon)
 
-    def _passage_times(self, sample: walks.Sample, start: Point, target: Container[Any]) -> Array:
-        if isinstance(target, set) and len(target) == 1:
-            return sample.on_lattice(tuple(map(sub, *target, start)))
-        return super()._passage_times(sample, start, target)
+    def _passage_times(self, sample: Sample, target: Any) -> Array:
+        if len(start := set(sample.starts)) == len(target.members) == 1:
+            return sample.on_lattice(tuple(map(sub, *target.members, *start)))
+        return super()._passage_times(sample, target)
 
 
 def _how_many_points(d: int, t: int) -> int:

@@ -6,7 +6,7 @@ It is the simplest birth-death chain, and already shows all three kinds of recur
 from fractions import Fraction
 
 from lecturelib._core.data.numbers import Number
-from lecturelib._core.reading.arguments import read_number
+from lecturelib._core.reading.arguments import read_count, read_number
 from lecturelib.countable._birth_death import BirthDeathChain
 from lecturelib.countable._chain import Recurrence
 from lecturelib.countable._rates import Rates, is_same, last_place
@@ -30,8 +30,6 @@ class ReflectingWalk(BirthDeathChain):
         1 inf null recurrent
         2/3 inf transient
     """
-
-    __slots__ = ("_p",)
 
     def __init__(self, p: Real) -> None:
         given = read_number(p, "p")
@@ -68,7 +66,7 @@ class ReflectingWalk(BirthDeathChain):
             >>> print(*(ReflectingWalk("1/3").stationary_probability(i) for i in range(4)))
             1/2 1/4 1/8 1/16
         """
-        rates, i, rho = self._rates, self._state(i, "i"), self._p / (1 - self._p)
+        rates, i, rho = self._rates, read_count(i, "i"), self._p / (1 - self._p)
         if rho >= 1:
             raise self._no_stationary_distribution(self.classify())
         return rates.answer(rates.value(1 - rho) * rates.power(rho, i))
@@ -86,7 +84,7 @@ class ReflectingWalk(BirthDeathChain):
             >>> print(*(ReflectingWalk("2/3").hitting_probability(i, 0) for i in range(4)))
             2/3 1/2 1/4 1/8
         """
-        rates, i, j, p = self._rates, self._state(i, "i"), self._state(j, "j"), self._p
+        rates, i, j, p = self._rates, read_count(i, "i"), read_count(j, "j"), self._p
         theta = (1 - p) / p
         if i < j or theta >= 1:
             return rates.answer(rates.value(1))

@@ -3,16 +3,15 @@ r"""A chain as the lecture writes it: $X_{t+1} = \text{update}(X_t, M_t)$, for r
 So $P(x, y)$ is the total probability of the moves that lead from $x$ to $y$.
 """
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from copy import copy
-from itertools import accumulate, islice
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.labels import Floats
 from lecturelib._core.reading.rules import Row
-from lecturelib._core.sampling.moves import Moves, sound
+from lecturelib._core.sampling.moves import Moves
 from lecturelib._core.sampling.walks import Walk
 from lecturelib.countable._chain import CountableChain
 from lecturelib.countable._coupling import Coupling
@@ -22,8 +21,8 @@ from lecturelib.inputs import Real, State
 class UpdateChain(CountableChain):
     """A chain whose step is a function of the state and of a random move.
 
-    It has every method of `CountableChain`. Moves that lead to the same state add up. A simulation
-    calls `update` once a step, so the moves may be far too many to try at each state.
+    Moves that lead to the same state add up. A simulation calls `update` once a step,
+    so the moves may be far too many to try at each state.
 
     Args:
         update: `update(x, move)` is the state after `x`. It must draw nothing at random itself.
@@ -32,7 +31,8 @@ class UpdateChain(CountableChain):
 
     Raises:
         TypeError: If `update` is not a function, or `moves` not a collection.
-        ValueError: If there is no move or over a million, or the probabilities do not sum to 1.
+        ValueError: If there is no move or over a million, if the probabilities do not sum to 1, or
+            if the moves are pairs that could also be moves with their probabilities.
 
     Examples:
         Move a random card to the top of the deck:
@@ -45,8 +45,6 @@ class UpdateChain(CountableChain):
         >>> shuffle.markov_chain("abc").mixing_time(0.01)
         5
     """
-
-    __slots__ = ("_moves", "_update")
 
     def __init__(
         self, update: Callable[[Any, Any], State], moves: Iterable[Any] | Mapping[Any, Real]
@@ -72,33 +70,45 @@ class UpdateChain(CountableChain):
             >>> print(*bit.coupling().first_passage((0, 1), lambda p: p[0] == p[1], 3))
             0 2/3 2/9 2/27
         """
-        update = self._update
-
-        def both(pair: Any, move: Any) -> tuple[Any, Any]:
-            x, y = pair
-            return update(x, move), update(y, move if partner is None else partner(x, y, move))
-
-        pairs = copy(self)
-        pairs._update = both
-        coupling = Coupling(self, lambda x, y: pairs._row((x, y)))
-        # The same move is always a true coupling, so its runs need no rows to check.
-        coupling._proved = pairs if partner is None else None
-        return coupling
+        return _MoveCoupling(self, self._update, self._moves, partner)
 
     def _row(self, x: Any) -> Row:
         return self._moves.law_of([self._update(x, move) for move in self._moves.each], x)
 
-    def _states(
-        self, x: Any, steps: int, rng: np.random.Generator, progress: bool
-    ) -> Iterator[Any]:
-        states = accumulate(self._moves.draw(steps, rng, progress), self._update, initial=x)
-        return sound(states, Floats(typed_too=False))
+    def _walk(self, rng: np.random.Generator, sizes: Iterable[range]) -> Walk:
+        moves = self._moves.draw(rng, sizes)
+        return lambda x: accumulate(moves, self._update, initial=x)
 
-    def _walk(self, *known: Container[Any]) -> Walk:
-        floats = Floats(typed_too=True)
 
-        def walk(x: Any, draws: Iterator[float]) -> Iterator[Any]:
-            states = accumulate(map(self._moves.pick, draws), self._update, initial=x)
-            return islice(sound(states, floats), 1, None)
+class _MoveCoupling(Coupling):
+    """If the partner only pairs off equally likely moves, the marginals are right unchecked."""
 
-        return walk
+    def __init__(self, chain: UpdateChain, update: Any, moves: Moves, partner: Any) -> None:
+        self._chain, self._update, self._moves, self._partner = chain, update, moves, partner
+
+    def _partners(self, x: Any, y: Any) -> list[Any]:
+        moves, partner = self._moves.each, self._partner
+        return moves if partner is None else [partner(x, y, move) for move in moves]
+
+    def _row(self, pair: Any) -> Row:
+        (x, y), partners, update = pair, self._partners(*pair), self._update
+        both = zip(self._moves.each, partners, strict=True)
+        row = self._moves.law_of([(update(x, own), update(y, other)) for own, other in both], pair)
+        return row if self._moves.are_as_likely(partners) else self._checked(pair, row)
+
+    def _walk(self, rng: np.random.Generator, sizes: Iterable[range]) -> Walk:
+        moves, partner, update = self._moves.draw(rng, sizes), self._partner, self._update
+
+        @lru_cache(maxsize=4096)
+        def check(pair: Any) -> None:
+            if not self._moves.are_as_likely(self._partners(*pair)):
+                self._row(pair)
+
+        def step(pair: Any, move: Any) -> tuple[Any, Any]:
+            x, y = pair
+            if partner is None:
+                return update(x, move), update(y, move)
+            check(pair)
+            return update(x, move), update(y, partner(x, y, move))
+
+        return lambda pair: accumulate(moves, step, initial=pair)

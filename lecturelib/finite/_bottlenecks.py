@@ -12,14 +12,6 @@ from lecturelib.finite._stationary import stationary_laws
 from lecturelib.finite._structure import Structure
 
 
-def require_reversible(is_reversible: bool) -> None:
-    if not is_reversible:
-        raise ValueError(
-            "The chain is not reversible, so its eigenvalues need not be real. Use "
-            ".absolute_gap(), or .bottleneck_ratio(subset) with a set of your own."
-        )
-
-
 def bottleneck_ratio(structure: Structure, inside: Array) -> Number:
     P, pi = structure.P, stationary_laws(structure, may_iterate=False)
     x, y = P.sources, P.targets

@@ -10,29 +10,36 @@ import numpy as np
 from lecturelib._core.data import display
 from lecturelib._core.data.budgets import MEMORY
 from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array, Number, answer
-from lecturelib._core.data.paths import read_path
+from lecturelib._core.data.numbers import Array, Number, Numbers, answer
+from lecturelib._core.data.paths import read_path, recorded
 from lecturelib._core.data.states import States
 from lecturelib._core.linalg import mixing, powers
-from lecturelib._core.reading.arguments import Seed, read_count, read_eps
-from lecturelib._core.reading.distributions import read_distribution, read_function, read_start
-from lecturelib._core.reading.graphs import read_adjacency
+from lecturelib._core.reading.adjacency import read_adjacency
+from lecturelib._core.reading.arguments import read_count, read_eps, read_first_time
+from lecturelib._core.reading.distributions import (
+    read_distribution,
+    read_function,
+    read_start,
+)
+from lecturelib._core.reading.rules import Row
 from lecturelib._core.reading.sets import read_subset, read_targets
 from lecturelib._core.reading.tables import read_chain
 from lecturelib._core.sampling.alias import AliasTable
+from lecturelib._core.sampling.passages import Sample
+from lecturelib.chain import Chain
 from lecturelib.finite import _bottlenecks, _hitting, _mixing, _variance
 from lecturelib.finite._balance import BalanceViolation, is_balanced, unbalanced, violations
-from lecturelib.finite._stationary import rounded_law, stationary_laws
-from lecturelib.finite._structure import CommunicatingClass, Structure
-from lecturelib.finite._vector import StateVector
+from lecturelib.finite._stationary import require_reversible, rounded_law, stationary_laws
+from lecturelib.finite._structure import CommunicatingClass, Structure, reached
 from lecturelib.inputs import Distribution, Real, Start, State, StateSet, TransitionMatrix, Values
+from lecturelib.vector import StateVector, vector_of
 
 if TYPE_CHECKING:
     import networkx as nx
     from scipy.sparse import csr_array
 
 
-class MarkovChain:
+class MarkovChain(Chain):
     """A Markov chain on finitely many states, given by its transition matrix.
 
     `chain[x, y]` is the probability of a step from `x` to `y`, and `len(chain)` is the number of
@@ -72,13 +79,6 @@ class MarkovChain:
     ) -> None:
         self._states, self._P = read_chain(P, states, normalize)
 
-    @classmethod
-    def _of(cls, states: States, P: Matrix) -> "MarkovChain":
-        """From parts that need no checking."""
-        chain = cls.__new__(cls)
-        chain._states, chain._P = states, P
-        return chain
-
     @cached_property
     def _structure(self) -> Structure:
         return Structure(self._P)
@@ -95,25 +95,24 @@ class MarkovChain:
         self._structure.require_one_closed_class(self._states)
         return rounded_law(self._structure, self.to_float()._structure)
 
+    def _from(self, start: Any) -> tuple["MarkovChain", Numbers | None]:
+        """The part of the chain that matters from a start, and the start's distribution on it."""
+        if start is None:
+            return self, None
+        law = self._start(start)
+        chain = self if self.is_irreducible() else self.markov_chain(*law)
+        chain._structure.require_one_closed_class(chain._states)
+        return chain, chain._spread_out(law)
+
     def _vector(self, values: Array) -> StateVector:
-        return StateVector._of(self._states, values)
-
-    def _state(self, given: Any, name: str) -> Any:
-        return self.states[self._states.position(given)]
-
-    def _row(self, x: Any) -> dict[Any, Number]:
-        moves = slice(*self._P.starts[self._states.position(x) :][:2])
-        ends = (self.states[y] for y in self._P.targets[moves])
-        return dict(zip(ends, map(answer, self._P.entries[moves]), strict=True))
+        return vector_of(self._states, values)
 
     def __len__(self) -> int:
         return len(self._states)
 
     def __getitem__(self, pair: tuple[State, State]) -> Number:
         if not (isinstance(pair, tuple) and len(pair) == 2):
-            raise TypeError(
-                "Give two states, as in chain[x, y]. For a row, use .distribution(1, x)."
-            )
+            raise TypeError("Give two states, as in chain[x, y]. For a row, use .row(x).")
         return self._P.entry(*map(self._states.position, pair))
 
     __iter__ = None  # Otherwise Python would try chain[0], chain[1], ...
@@ -191,7 +190,7 @@ class MarkovChain:
 
     @cached_property
     def _rounded(self) -> "MarkovChain":
-        return MarkovChain._of(self._states, self._P.rounded)
+        return chain_of(self._states, self._P.rounded)
 
     def to_sparse(self) -> "csr_array[np.float64, tuple[int, int]]":
         """The transition matrix as a new SciPy `csr_array` of floats, in state order.
@@ -291,25 +290,6 @@ class MarkovChain:
         laws = stationary_laws(structure).answers()
         return [self._vector(np.where(structure.class_of == c, laws, 0 * laws[0])) for c in closed]
 
-    def distribution(self, t: int, start: Start) -> StateVector:
-        """The distribution of $X_t$.
-
-        Args:
-            t: The number of steps.
-            start: A state, or the distribution of $X_0$ as a mapping or as a list in state order.
-
-        Raises:
-            ValueError: If `start` is neither, or the work is too large.
-
-        Examples:
-            >>> weather = MarkovChain([["3/4", "1/4"], ["1/2", "1/2"]], ["sun", "rain"])
-            >>> weather.distribution(2, "rain")
-            sun   5/8
-            rain  3/8
-        """
-        t, mu = read_count(t, "t"), read_start(start, self._states)
-        return self._vector(powers.distribution(self._P, mu, t).answers())  # mu P^t
-
     def power(self, t: int) -> "MarkovChain":
         """The chain with matrix $P^t$, which takes `t` steps at once.
 
@@ -324,7 +304,7 @@ class MarkovChain:
             0  3/4  1/4
             1  1/2  1/2
         """
-        return MarkovChain._of(self._states, powers.power(self._P, read_count(t, "t")))
+        return chain_of(self._states, powers.power(self._P, read_count(t, "t")))
 
     def lazy(self) -> "MarkovChain":
         """The chain with matrix $(I + P)/2$, which tosses a coin and moves only on heads.
@@ -335,7 +315,7 @@ class MarkovChain:
             0  1/2  1/2
             1  1/2  1/2
         """
-        return MarkovChain._of(self._states, (self._P.identity() + self._P) / 2)
+        return chain_of(self._states, (self._P.identity() + self._P) / 2)
 
     def reversed(self) -> "MarkovChain":
         r"""The time reversal, $P^*(x, y) = \pi(y) P(y, x) / \pi(x)$.
@@ -357,7 +337,7 @@ class MarkovChain:
         P, pi = self._P, stationary_laws(self._structure, may_iterate=False)
         y, x = P.sources, P.targets  # Each move y -> x is turned around.
         backward = (pi[y] * P.values / pi[x]).shares(x)  # The rows sum to 1 but for rounding.
-        return MarkovChain._of(self._states, Matrix.of(P.n, x, y, backward, P.rounding))
+        return chain_of(self._states, Matrix.of(P.n, x, y, backward, P.rounding))
 
     def path_probability(self, path: Iterable[State]) -> Number:
         """The probability that the chain follows `path`, given that it starts at its first state.
@@ -483,7 +463,7 @@ class MarkovChain:
             >>> round(flip.spectral_gap(), 12), flip.absolute_gap()
             (2.0, 0.0)
         """
-        _bottlenecks.require_reversible(self.is_reversible())
+        require_reversible(self._structure, self._states)
         if len(self) == 1 or not self.is_irreducible():
             return float(len(self) == 1)
         return _bottlenecks.spectral_gap(self.to_float()._structure)
@@ -523,7 +503,7 @@ class MarkovChain:
             >>> sorted(random_walk(nx.lollipop_graph(6, 3)).sweep_cut())
             [6, 7, 8]
         """
-        _bottlenecks.require_reversible(self.is_reversible())
+        require_reversible(self._structure, self._states)
         if len(self) == 1 or not self.is_irreducible():
             raise ValueError("A sweep cut needs one class, of two states or more. See .classes().")
         return frozenset(self.states[x] for x in _bottlenecks.sweep_cut(self.to_float()._structure))
@@ -543,14 +523,11 @@ class MarkovChain:
             >>> MarkovChain([["3/4", "1/4"], ["1/4", "3/4"]]).tv_distances(3)
             array([0.5   , 0.25  , 0.125 , 0.0625])
         """
-        steps, n = read_count(steps, "steps"), len(self)
-        if start is None:
-            starts: Iterable[Array] = (np.eye(n, min(256, n - k), -k) for k in range(0, n, 256))
-        else:
-            starts = [read_start(start, self._states).floats()[:, None]]
-        mixing.check_distances(self._P, steps, every_start=start is None)
-        pi, transposed = self._pi_in_floats(), self._P.operator().T
-        return mixing.worst_distances(lambda mu: transposed @ mu, pi, starts, steps)
+        steps, (chain, mu) = read_count(steps, "steps"), self._from(start)
+        blocks = (np.eye(len(self), min(256, len(self) - k), -k) for k in range(0, len(self), 256))
+        mixing.check_distances(chain._P, steps, every_start=mu is None)
+        pi, step = chain._pi_in_floats(), chain._P.operator().T.dot
+        return mixing.worst_distances(step, pi, [mu.floats()[:, None]] if mu else blocks, steps)
 
     def mixing_time(self, eps: Real = 0.25, start: Start = None) -> int | float:
         r"""The least $t \ge 0$ at which every start is within `eps` of $\pi$ in total variation.
@@ -561,11 +538,13 @@ class MarkovChain:
                 If all states are alike, as in a shuffle, any one gives the mixing time.
 
         Returns:
-            An int, or `math.inf` if the chain does not converge: if it has several closed
-                classes, or a periodic one.
+            An int, or `math.inf`. With no start, that is the answer if the chain has several closed
+                classes, or a periodic one. From a start, $\pi$ is that of the closed class which
+                it leads to, and the answer is `math.inf` if the distance stays above `eps`.
 
         Raises:
-            ValueError: If `eps` is not between 0 and 1, or the work is too large.
+            ValueError: If `eps` is not between 0 and 1, if `start` leads to several closed classes
+                or its distance tends to exactly `eps`, or if the work is too large.
 
         Examples:
             >>> MarkovChain([["3/4", "1/4"], ["1/4", "3/4"]]).mixing_time(0.01)
@@ -573,13 +552,13 @@ class MarkovChain:
             >>> MarkovChain([[0, 1], [1, 0]]).mixing_time()
             inf
         """
-        eps = read_eps(eps)
-        mu = None if start is None else read_start(start, self._states)
-        if not self._structure.converges():
+        eps, (chain, mu) = read_eps(eps), self._from(start)
+        structure = chain._structure
+        if not (structure.converges() or (mu and _mixing.gets_within(structure, mu, eps))):
             return math.inf
-        mixing.check_squaring(self._P.n if mu is None else 0, eps)
-        pi, exact_pi = self._pi_in_floats(), lambda: stationary_laws(self._structure)
-        return mixing.mixing_time(self._P, pi, eps, exact_pi, mu)
+        mixing.check_squaring(chain._P.n if mu is None else 0, eps)
+        pi, exact_pi = chain._pi_in_floats(), lambda: stationary_laws(structure)
+        return mixing.mixing_time(chain._P, pi, eps, exact_pi, mu)
 
     def asymptotic_variance(self, f: Values) -> Number:
         r"""The limit $\sigma^2$ of $t$ times the variance of the mean of `f` over $t$ steps.
@@ -603,15 +582,16 @@ class MarkovChain:
         chain = self if values.is_exact else self.to_float()
         return _variance.asymptotic_variance(chain._structure, values)
 
-    def hitting_probabilities(self, *targets: StateSet, avoid: StateSet = ()) -> StateVector:
+    def hitting_probabilities(
+        self, *targets: StateSet, avoid: StateSet = (), from_time: int = 1
+    ) -> StateVector:
         r"""For each start, the probability of reaching a target before any state in `avoid`.
-
-        Only times $t \ge 1$ count, for the targets and for `avoid`. So from a target itself this is
-        the probability of a return, where a book that counts from $t = 0$ has 1.
 
         Args:
             *targets: A state, a set of states or a function that is true at them, or several such.
             avoid: The states to avoid, given in one of those ways.
+            from_time: The first time that counts. With 1, the answer at a target is the chance of a
+                return. With 0, it is 1 there, and 0 at a state to avoid.
 
         Raises:
             ValueError: If a state is unknown or on both sides, or the equations are too large.
@@ -622,15 +602,20 @@ class MarkovChain:
             Fraction(1, 2)
             >>> ruin.hitting_probabilities(1)[1]  # a return, so not 1
             Fraction(1, 3)
+            >>> ruin.hitting_probabilities(1, from_time=0)[1]
+            Fraction(1, 1)
         """
-        goal, avoided = read_targets(self._states, targets, avoid)
-        return self._vector(_hitting.hitting_probabilities(self._P, goal, avoided))
+        (goal, avoided), first = (
+            read_targets(self._states, targets, avoid),
+            read_first_time(from_time),
+        )
+        return self._vector(_hitting.hitting_probabilities(self._P, goal, avoided, first))
 
-    def mean_hitting_times(self, *targets: StateSet) -> StateVector:
+    def mean_hitting_times(self, *targets: StateSet, from_time: int = 1) -> StateVector:
         r"""For each start, the mean of the first time $t \ge 1$ at which the chain is at a target.
 
-        From a target itself this is the mean return time, where a book that counts from $t = 0$
-        has 0. It is `math.inf` if the chain may miss the targets forever. A finite mean too large
+        From a target itself this is the mean return time. With `from_time=0` it is 0
+        there. It is `math.inf` if the chain may miss the targets forever. A finite mean too large
         for a float also appears as `inf`, with a warning. The targets are given as for
         `hitting_probabilities`.
 
@@ -643,30 +628,8 @@ class MarkovChain:
             sun   4
             rain  3
         """
-        goal, _ = read_targets(self._states, targets)
-        return self._vector(_hitting.mean_hitting_times(self._P, goal))
-
-    def first_passage(self, start: Start, target: StateSet, horizon: int) -> Array:
-        r"""The array of $\Pr[T = t]$ for $t$ from 0 to `horizon`; it holds Fractions when exact.
-
-        $T$ is the first time $t \ge 1$ at which the chain is at a target. So entry 0 is always 0,
-        and from a target $T$ is the time of the first return.
-
-        Args:
-            start: A state, or the distribution of $X_0$.
-            target: A state, a set or list of states, or a function that is true at the targets.
-            horizon: The last time.
-
-        Raises:
-            ValueError: If a state is unknown, or the work is too large.
-
-        Examples:
-            >>> weather = MarkovChain([["3/4", "1/4"], ["1/2", "1/2"]], ["sun", "rain"])
-            >>> print(*weather.first_passage("sun", "rain", horizon=3))
-            0 1/4 3/16 9/64
-        """
-        mu, goal = read_start(start, self._states), read_subset(self._states, target, "target")
-        return _hitting.first_passage(self._P, mu, goal, read_count(horizon, "horizon"))
+        (goal, _), first = read_targets(self._states, targets), read_first_time(from_time)
+        return self._vector(_hitting.mean_hitting_times(self._P, goal, first))
 
     def expected_visits(self, state: StateSet) -> StateVector:
         r"""For each start, the mean number of times $t \ge 0$ at which the chain is at `state`.
@@ -687,35 +650,64 @@ class MarkovChain:
         goal = read_subset(self._states, state, "state")
         return self._vector(_hitting.expected_visits(self._structure, goal))
 
-    def simulate(
-        self, steps: int, start: Start, *, rng: Seed = None, progress: bool = False
+    def read_state(self, x: object) -> Any:
+        return self._states.label(self._states.position(x))
+
+    # With its states listed, the chain has quicker ways than `Chain`'s. A set of states is a mask.
+
+    def _row(self, x: Any) -> Row:
+        moves = slice(*self._P.starts[self._states.position(x) :][:2])
+        ends = map(self._states.label, self._P.targets[moves].tolist())
+        return dict(zip(ends, map(answer, self._P.entries[moves]), strict=True))
+
+    def _start(self, given: Any) -> Row:
+        if given is ... or given in self._states:
+            return super()._start(given)
+        law = read_start(given, self._states).answers().tolist()
+        return {x: p for x, p in zip(self.states, law, strict=True) if p}
+
+    def _set(self, given: Any, name: str, example: Any) -> Array:
+        return read_subset(self._states, given, name, may_be_empty=name == "stop")
+
+    def _spread_out(self, start: Row) -> Numbers:
+        places = np.array(list(map(self._states.position, start)))
+        return Numbers.of(list(start.values())).sum_by(places, len(self))
+
+    def _distribution(self, t: int, start: Row) -> StateVector:
+        return self._vector(powers.distribution(self._P, self._spread_out(start), t).answers())
+
+    def _first_passage(self, start: Row, target: Array, horizon: int) -> Array:
+        return _hitting.first_passage(self._P, self._spread_out(start), target, horizon)
+
+    def _path(
+        self, x: Any, steps: int, record: Any, every: int, rng: np.random.Generator, progress: bool
     ) -> Array:
-        r"""A random path $X_0, \dots, X_{\text{steps}}$.
+        labels, first = self._states.array, self._states.position(x)
+        path = self._alias_table.path(labels, steps, every, first, rng, progress)
+        return path if record is None else recorded(iter(path.tolist()), steps // every, record)
 
-        Args:
-            steps: The number of steps.
-            start: A state, or a distribution from which to draw one.
-            rng: A seed or a generator, as for `numpy.random.default_rng`.
-            progress: Whether to show a progress bar.
+    def _passage_times(self, sample: Sample, target: Array) -> Array:
+        starts = np.array(list(map(self._states.positions.get, sample.starts)), int)
+        return self._alias_table.passages(sample, starts, target)
 
-        Returns:
-            A 1-d array of `steps + 1` labels: of ints or floats if all the labels are such, and
-                otherwise of objects.
+    def _whole(self) -> tuple[States, Matrix]:
+        return self._states, self._P
 
-        Raises:
-            ValueError: If `start` is not a state or a distribution, or the path is too long.
+    def _listed(self, starts: list[Any], stop: Array | None) -> tuple[States, Matrix]:
+        P = self._P if stop is None else _hitting.stopped(self._P, stop)
+        kept = reached(P, self._states.mask(starts))
+        return self._states.only(kept), P.within(kept)
 
-        Examples:
-            >>> MarkovChain([[0, 1], [1, 0]], ["tick", "tock"]).simulate(3, "tick", rng=0)
-            array(['tick', 'tock', 'tick', 'tock'], dtype=object)
-        """
-        states, steps = self._states, read_count(steps, "steps")
-        generator = np.random.default_rng(rng)
-        if start in states:
-            x = states.position(start)
-        else:
-            x = int(generator.choice(len(states), p=read_start(start, states).floats()))
-        return self._alias_table.path(states.array, steps, x, generator, progress)
+
+def chain_of(states: States, P: Matrix) -> MarkovChain:
+    """A chain from parts that need no checking."""
+    chain = MarkovChain.__new__(MarkovChain)
+    chain._states, chain._P = states, P
+    return chain
+
+
+def parts_of(chain: MarkovChain) -> tuple[States, Matrix]:
+    return chain._whole()
 
 
 def random_walk(graph: "nx.Graph[Any]", *, weight: Hashable = None) -> MarkovChain:
@@ -747,4 +739,4 @@ def random_walk(graph: "nx.Graph[Any]", *, weight: Hashable = None) -> MarkovCha
         Fraction(3, 4)
     """
     states, A = read_adjacency(graph, weight)
-    return MarkovChain._of(states, A.normalized())  # P(x, y) = A(x, y) / deg(x)
+    return chain_of(states, A.normalized())  # P(x, y) = A(x, y) / deg(x)

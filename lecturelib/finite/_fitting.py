@@ -10,8 +10,8 @@ import numpy as np
 
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Numbers
-from lecturelib._core.reading.observations import read_paths, read_pseudocount, require_left
-from lecturelib.finite._chain import MarkovChain
+from lecturelib._core.reading.observations import count_steps
+from lecturelib.finite._chain import MarkovChain, chain_of
 from lecturelib.inputs import Real, State
 
 
@@ -48,21 +48,7 @@ def fit_chain(
         dry  3/5  2/5
         wet  1/2  1/2
     """
-    labels, observed = read_paths(paths, states)
-    n, extra = len(labels), read_pseudocount(pseudocount, len(labels))
-    # The step from x to y has the number nx + y.
-    steps = np.concatenate([path[:-1].astype(np.int64) * n + path[1:] for path in observed])
-    if extra or n * n <= len(steps):
-        counts = np.bincount(steps, minlength=n * n)
-        moves = np.arange(n * n) if extra else counts.nonzero()[0]
-        counts = counts[moves]
-    else:
-        moves, counts = np.unique(steps, return_counts=True)
-    if extra:  # Scaled, so that the counts stay whole.
-        counts = counts.astype(object) * extra.denominator + extra.numerator
-    x, y = np.divmod(moves, n)
-    starts = x.searchsorted(np.arange(n + 1))
-    require_left(labels, starts[1:] - starts[:-1], len(paths))
-    totals = np.add.reduceat(counts, starts[:-1])
-    P = Numbers.ratios(counts, totals[x])  # P(x, y) = n_xy / n_x
-    return MarkovChain._of(labels, Matrix(starts, y.astype(np.int32), P))
+    labels, x, y, n_xy = count_steps(paths, states, pseudocount)  # Each move x -> y, and how often.
+    n_x = np.zeros_like(n_xy, shape=len(labels))
+    np.add.at(n_x, x, n_xy)
+    return chain_of(labels, Matrix.in_order(len(labels), x, y, Numbers.ratios(n_xy, n_x[x])))

@@ -22,20 +22,22 @@ def _possible_and_sure(P: Matrix, goal: Array, stop: Array) -> tuple[Array, Arra
     return possible, ~can_reach(P, lost, stop)
 
 
-def hitting_probabilities(P: Matrix, goal: Array, avoided: Array) -> Array:
+def hitting_probabilities(P: Matrix, goal: Array, avoided: Array, from_time: int) -> Array:
     """h(x) = P(x, goal) + the sum of P(x, y) h(y) over the states y where the run goes on."""
     stop = goal | avoided
     possible, sure = _possible_and_sure(P, goal, stop)
     won = goal | (sure & ~stop)
     h = solve(P, P.only(won[P.targets]).row_sums(), on=possible & ~sure, stop=stop)
-    return h.where(~sure & (h.entries() < 1), 1).answers()  # Rounding must not pass 1.
+    h = h.where(~sure & (h.entries() < 1), 1)  # Rounding must not pass 1.
+    return (h if from_time else h.where(~stop, goal)).answers()
 
 
-def mean_hitting_times(P: Matrix, goal: Array) -> Array:
+def mean_hitting_times(P: Matrix, goal: Array, from_time: int) -> Array:
     """m(x) = 1 + the sum of P(x, y) m(y) over the states y outside the goal."""
     _, sure = _possible_and_sure(P, goal, goal)
-    m = solve(P, np.ones(P.n, int), on=sure, stop=goal)
-    return np.where(sure, m.answers(), math.inf)
+    at_once = goal & (from_time == 0)
+    m = solve(P, np.ones(P.n, int), on=sure & ~at_once, stop=goal)
+    return np.where(sure | at_once, m.answers(), math.inf)
 
 
 def first_passage(P: Matrix, start: Numbers, goal: Array, horizon: int) -> Array:
@@ -55,3 +57,8 @@ def expected_visits(structure: Structure, goal: Array) -> Array:
     infinite = forever | can_reach(P, forever, nowhere)
     g = solve(P, goal, on=possible & ~infinite, stop=nowhere)
     return np.where(infinite, math.inf, g.answers())
+
+
+def stopped(P: Matrix, stop: Array) -> Matrix:
+    """The chain that stays for good at the first of these states that it is in."""
+    return P.only(~stop[P.sources]) + Matrix.diagonal(P.values.like(stop))

@@ -4,42 +4,18 @@ The distance at time $t$ is $d(t) = \max_x \mathrm{TV}(P^t(x, \cdot), \pi)$. The
 the least $t$ with $d(t) \le \varepsilon$. The eigenvalues give the rate at which $d(t)$ falls.
 """
 
+from fractions import Fraction
+
 import numpy as np
 
 from lecturelib._core.data.budgets import warn
-from lecturelib._core.data.numbers import Array, Number, answer
+from lecturelib._core.data.numbers import Array, Numbers
 from lecturelib._core.linalg import spectrum
-from lecturelib._core.reading.distributions import read_two_distributions
+from lecturelib._core.linalg.elimination import solve
+from lecturelib._core.linalg.powers import power
 from lecturelib.finite._balance import balancing_weights, is_balanced
 from lecturelib.finite._stationary import stationary_laws
 from lecturelib.finite._structure import Structure
-from lecturelib.finite._vector import StateVector
-from lecturelib.inputs import Distribution
-
-
-def total_variation(mu: Distribution, nu: Distribution) -> Number:
-    r"""The total variation distance $\frac12 \sum_x |\mu(x) - \nu(x)|$.
-
-    Args:
-        mu: A mapping from state to probability, in which a missing state has probability 0,
-            or a list of probabilities.
-        nu: Another of the same kind. A list may also stand beside a `StateVector`, in its order.
-
-    Returns:
-        A Fraction if both are exact, and otherwise a float.
-
-    Raises:
-        ValueError: If either is not a distribution, or their states cannot be matched.
-
-    Examples:
-        >>> total_variation({"a": "1/2", "b": "1/2"}, {"b": "1/3", "c": "2/3"})
-        Fraction(2, 3)
-        >>> total_variation([0.5, 0.5], [0.25, 0.75])
-        0.25
-    """
-    p, q = read_two_distributions(mu, nu, ordered=StateVector)
-    distance = np.abs(p - q).sum() / 2
-    return answer(distance) if distance <= 1 else 1.0  # Rounding must not pass 1.
 
 
 def eigenvalues(structure: Structure, count: int | None = None) -> Array:
@@ -73,3 +49,22 @@ def absolute_gap(structure: Structure) -> float:
     if second > 1 - 1e-14:
         warn("The gap is positive, but too small to tell from rounding. Use .mixing_time().")
     return max(0.0, 1 - second)
+
+
+def gets_within(structure: Structure, mu: Numbers, eps: Fraction) -> bool:
+    """Whether a chain whose one closed class has the period d comes within eps of π from mu.
+
+    The class falls into d parts, which the chain visits in turn. The distance tends to that between
+    equal shares and the parts' shares at the times d, 2d, ...
+    """
+    P, inside, d = structure.P, structure.recurrent, int(structure.periods[structure.closed][0])
+    part, shares = structure.forest[0] % d, mu.where(inside, 0)
+    if not inside.all():  # Add the mass that arrives later.
+        P = power(P.rounded, d)
+        visits = solve(P, mu.rounded(), on=~inside, stop=inside, left=True)
+        part = np.append(part, part[P.targets])
+        shares = shares.followed_by((visits[P.sources] * P.values).where(inside[P.targets], 0))
+    limit = sum(abs(share - Fraction(1, d)) for share in shares.sum_by(part, d).answers()) / 2
+    if abs(limit - eps) <= 1e-12:
+        raise ValueError(f"The period is {d}, and the distance tends to eps itself. Change eps.")
+    return bool(limit < eps)

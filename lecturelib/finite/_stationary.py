@@ -3,6 +3,7 @@ r"""Stationary distributions: $\pi P = \pi$.
 Each closed class has exactly one, and it is 0 outside that class.
 """
 
+from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,9 +11,10 @@ import numpy as np
 from lecturelib._core.data.budgets import TooLarge
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Numbers
+from lecturelib._core.data.states import States
 from lecturelib._core.linalg.elimination import small_stationary, solve
 from lecturelib._core.linalg.mixing import limit_by_iteration
-from lecturelib.finite._balance import balancing_weights
+from lecturelib.finite._balance import balancing_weights, is_balanced, violations
 from lecturelib.finite._structure import Structure
 
 # Balance stands in for a solve only if it holds about as closely as floats can show.
@@ -21,29 +23,42 @@ _LAST_PLACES = 2e-14
 _solved: WeakKeyDictionary[Structure, Numbers] = WeakKeyDictionary()
 
 
-def stationary_laws(structure: Structure, *, may_iterate: bool = True) -> Numbers:
-    """The stationary distribution of each closed class, side by side, and 0 at transient states."""
-    if structure in _solved:
+def _unless_quicker(solved: Callable[[Structure], Numbers]) -> Callable[..., Numbers]:
+    """Solve once, and only with no shortcut. If that is too much work, run the chain instead."""
+
+    def laws(structure: Structure, *, may_iterate: bool = True) -> Numbers:
+        P = structure.P
+        if structure not in _solved:
+            try:
+                _solved[structure] = _shortcut(structure) or solved(structure)
+            except TooLarge:
+                pi = may_iterate and limit_by_iteration(P, structure.class_of, structure.recurrent)
+                if not pi:
+                    raise
+                return pi
         return _solved[structure]
-    P, recurrent, weights = structure.P, structure.recurrent, None
+
+    return laws
+
+
+@_unless_quicker
+def stationary_laws(structure: Structure) -> Numbers:
+    """The stationary distribution of each closed class, side by side, and 0 at transient states."""
+    # πP = π fixes π only up to a factor. So give the first state of a class the weight 1,
+    # and solve w(y) = the sum over x of w(x) P(x, y) at each of its other states y.
+    first = np.isin(np.arange(structure.P.n), structure.roots)
+    w = solve(structure.P, first, on=structure.recurrent, stop=first, left=True)
+    return w.shares(structure.class_of)  # Divided by their sum.
+
+
+def _shortcut(structure: Structure) -> Numbers | None:
+    P = structure.P
     if len(structure.roots) == 1 and (pi := _uniform(P) or small_stationary(P)):
-        _solved[structure] = pi
         return pi
-    if P.is_exact or P.density < 0.1:
-        # Weights in detailed balance are stationary, and quicker to find.
-        weights = balancing_weights(structure, recurrent, _LAST_PLACES)
-    if weights is None:
-        # pi P = pi fixes pi only up to a factor. So give the first state of a class the weight 1,
-        # and solve w(y) = the sum over x of w(x) P(x, y) at each of its other states y.
-        first = np.isin(np.arange(P.n), structure.roots)
-        try:
-            weights = solve(P, first, on=recurrent, stop=first, left=True)
-        except TooLarge:
-            if may_iterate and (limit := limit_by_iteration(P, structure.class_of, recurrent)):
-                return limit
-            raise
-    pi = _solved[structure] = weights.shares(structure.class_of)  # Divided by their sum.
-    return pi
+    # Weights in detailed balance are stationary, and quicker to find.
+    is_worth = P.is_exact or P.density < 0.1
+    weights = balancing_weights(structure, structure.recurrent, _LAST_PLACES) if is_worth else None
+    return weights and weights.shares(structure.class_of)
 
 
 def _uniform(P: Matrix) -> Numbers | None:
@@ -60,3 +75,16 @@ def _uniform(P: Matrix) -> Numbers | None:
 def rounded_law(exact: Structure, rounded: Structure) -> Array:
     """π in floats, from the structures of a chain and of its copy in floats."""
     return ((len(exact.roots) == 1 and _uniform(exact.P)) or stationary_laws(rounded)).floats()
+
+
+def require_reversible(structure: Structure, states: States) -> None:
+    """Name the state or the pair at which no positive π is in detailed balance."""
+    structure.require_recurrent(states)
+    if not is_balanced(structure):
+        [pair, *_] = violations(structure.P, states, stationary_laws(structure), 0) or [
+            "flows differ"
+        ]
+        raise ValueError(
+            f"The chain is not reversible: the {pair}. Use .absolute_gap(), or "
+            ".bottleneck_ratio(subset) with a set of your own."
+        )

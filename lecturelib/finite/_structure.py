@@ -14,7 +14,7 @@ from lecturelib._core.data.labels import listed
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array
 from lecturelib._core.data.states import States
-from lecturelib._core.reading.graphs import components, search
+from lecturelib._core.linalg.searches import components, search
 
 
 @dataclass(frozen=True, repr=False)
@@ -113,8 +113,8 @@ class Structure:
         if not self.recurrent.all():
             x = states.labels[self.recurrent.argmin()]
             raise ValueError(
-                f"The state {x!r} is transient, so pi({x!r}) = 0 and the reversal has no row for "
-                "it. Build the chain on one of the recurrent .classes()."
+                f"The state {x!r} is transient, so pi({x!r}) = 0 and the chain cannot be "
+                "reversed. Keep one of the recurrent .classes(): .markov_chain(*group.states)."
             )
 
     def require_one_closed_class(self, states: States) -> None:
@@ -137,3 +137,8 @@ def can_reach(P: Matrix, goal: Array, stop: Array) -> Array:
         backward = search(P.n, P.targets[onward], P.sources[onward], np.flatnonzero(reached))
         reached = np.isfinite(backward[0])
     return reached
+
+
+def reached(P: Matrix, starts: Array) -> Array:
+    """The starts, and the states that they can reach."""
+    return np.asarray(np.isfinite(search(P.n, P.sources, P.targets, np.flatnonzero(starts))[0]))

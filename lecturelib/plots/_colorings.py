@@ -9,10 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from lecturelib._core.data.budgets import Limit
-from lecturelib._core.data.states import States
+from lecturelib._core.listing.assignments import read_assignment
 from lecturelib._core.reading.arguments import read_count
-from lecturelib._core.reading.distributions import in_order, with_labels
-from lecturelib._core.reading.graphs import read_colorable
+from lecturelib._core.reading.graphs import Graph, read_colorable
 from lecturelib._core.reading.sets import read_subset
 from lecturelib.inputs import ColoringLike, StateSet
 from lecturelib.plots._layout import (
@@ -64,9 +63,9 @@ def coloring(
         >>> [text.get_text() for text in ax.texts]
         ['0', '1', '0', 'a', 'b', 'c']
     """
-    simple, labels = simple_graph(graph, VERTICES), read_colorable(graph).vertices
-    vertices, numbers = labels.labels, _numbers(colors, labels)
-    ringed = read_subset(labels, highlight, "highlight", may_be_empty=True)
+    simple, read = simple_graph(graph, VERTICES), read_colorable(graph)
+    vertices, numbers = read.vertices.labels, _numbers(colors, read)
+    ringed = read_subset(read.vertices, highlight, "highlight", may_be_empty=True)
 
     box = room(ax, 340 if len(graph) <= 50 else 440) - 4
     shape = layout(simple, box, 32) if pos is None else given(pos, vertices)
@@ -109,18 +108,13 @@ def simple_graph(graph: "nx.Graph[Any]", limit: Limit) -> "nx.Graph[int]":
     return numbered(vertices, graph.edges())
 
 
-def _numbers(given: Any, vertices: States) -> list[int]:
-    if not hasattr(given, "keys") or (colors := with_labels(given, "colors")) is None:
-        if len(values := in_order(given, "colors")) != len(vertices):
-            raise ValueError(f"Give one color for each vertex: {len(vertices)}, not {len(values)}.")
-        if not isinstance(given, tuple):  # The package's own colorings are tuples.
-            vertices.require_one_order(given, values, "colors")
-        colors = dict(zip(vertices, values, strict=True))
-    if missing := [v for v in vertices if v not in colors]:
-        raise ValueError(f"Vertex {missing[0]!r} has no color. Give each vertex a number.")
-    if words := [c for v in vertices if isinstance(c := colors[v], str) and c.isalpha()]:
+def _numbers(given: Any, graph: Graph) -> list[int]:
+    is_table = hasattr(given, "keys") and not hasattr(given, "columns")
+    given = {v: c for v, c in given.items() if v in graph.vertices} if is_table else given
+    colors = list(zip(graph.vertices, read_assignment(given, graph, "color"), strict=True))
+    if words := [c for _, c in colors if isinstance(c, str) and c.isalpha()]:
         raise ValueError(f"{words[0]!r} is not a color's number. Number the colors 0, 1, 2, ...")
-    return [read_count(colors[v], f"the color of vertex {v!r}") for v in vertices]
+    return [read_count(c, f"the color of vertex {v!r}") for v, c in colors]
 
 
 def _beside(directions: Points, radius: float, halves: Points) -> Points:

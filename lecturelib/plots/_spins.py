@@ -11,7 +11,7 @@ from lecturelib.plots._colorings import VERTICES, draw_edges
 from lecturelib.plots._layout import Positions, fit, given, layout, spacing
 from lecturelib.plots._panel import corners, hue, ink, paper, room, sheet
 from lecturelib.plots._text import key, named
-from lecturelib.spins import SpinSystem
+from lecturelib.spins import SpinSystem, model_of
 
 SITES = Limit(10_000, "vertices")
 
@@ -41,7 +41,7 @@ def spins(
     """
     if not isinstance(system, SpinSystem):
         raise TypeError(f"system is of type {type(system).__name__}. Give a SpinSystem.")
-    graph, spin, vertices = system._model.graph, system._model.read(x, "x"), system.vertices
+    graph, spin, vertices = model_of(system).graph, model_of(system).read(x), system.vertices
     SITES.check(graph.n, "This picture", "Draw a subgraph.")
     if pos is None and all(
         isinstance(v, tuple) and list(map(type, v)) == [int, int] for v in vertices

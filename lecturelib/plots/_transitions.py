@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from lecturelib._core.data.budgets import Limit
 from lecturelib._core.data.numbers import Number
 from lecturelib._core.reading.distributions import read_distribution
-from lecturelib.finite import MarkovChain
+from lecturelib.finite import MarkovChain, parts_of
 from lecturelib.inputs import Distribution
 from lecturelib.plots import _arrows
 from lecturelib.plots._grids import other_picture
@@ -76,7 +76,7 @@ def flows(
         ['dry', 'wet', '1/4', '1/4']
     """
     steps = _steps(chain)
-    law, _ = read_distribution(chain.stationary() if pi is None else pi, chain._states, "pi")
+    law, _ = read_distribution(chain.stationary() if pi is None else pi, parts_of(chain)[0], "pi")
     mass = law.answers().tolist()
     flow = {(i, j): mass[i] * p for (i, j), p in steps.items() if i != j and mass[i] > 0}
     widths = {step: WIDTH_OF_UNIT_FLOW * float(amount) for step, amount in flow.items()}

@@ -1,42 +1,44 @@
 """Long runs of the heat bath: at a random vertex, or in sweeps over whole classes of vertices."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from lecturelib._core.data.budgets import OPERATIONS
+from lecturelib._core.data.loops import Loop, batches
 from lecturelib._core.data.numbers import Array
-from lecturelib._core.sampling.loops import Loop, batches
 from lecturelib.spins._model import Model
 
 _UPDATES = OPERATIONS.per(2, "updates")
 
 
 def at_random_vertices(
-    model: Model, x: Array, steps: int, every: int, rng: np.random.Generator, progress: bool
-) -> Iterator[Array]:
-    """The state at times 0, every, 2 every, ... It is one array, changed in place."""
+    model: Model, x: Array, rng: np.random.Generator, sizes: Iterable[range], steps: int = 0
+) -> Iterator[tuple[Array, Array]]:
+    """Update x in place, and give the vertices of each batch with the spins that they got."""
     _UPDATES.check(steps, "This run", "Take fewer steps.")
-    graph, x = model.graph, x.astype(np.uint8 if model.q == 2 else np.uint32)
+    graph, loop = model.graph, _two_spins if model.q == 2 else _any_spins
     tables = model.chances if model.q == 2 else (*model.finite_logs, np.empty(model.q))
-    update = (_two_spins if model.q == 2 else _any_spins).prepared(steps * model.q)
     arguments = graph.starts.astype(np.uint32), graph.targets.view(np.uint32), x, *tables
-    yield x
-    for batch in batches(steps, progress, size=16_384):
-        draws, done = rng.random(len(batch)), 0
-        for stop in range(every - batch.start % every, len(batch) + 1, every):
-            update(*arguments, draws[done:stop])
-            done = stop
-            yield x
-        update(*arguments, draws[done:])
+    for batch in sizes:
+        draws, (vertices, spins) = rng.random(len(batch)), np.empty((2, len(batch)), np.int32)
+        loop.prepared(max(steps, len(batch)) * model.q)(*arguments, draws, vertices, spins)
+        yield vertices, spins
 
 
 @Loop
 def _two_spins(
-    starts: Array, targets: Array, x: Array, table: Array, row: Array, draws: Array
+    starts: Array,
+    targets: Array,
+    x: Array,
+    table: Array,
+    row: Array,
+    draws: Array,
+    vs: Array,
+    got: Array,
 ) -> None:
-    for u in draws:
+    for t, u in enumerate(draws):
         # One draw serves twice: its whole part is the vertex, and the rest decides the spin.
         spot = u * len(x)
         v = int(spot) & 0xFFFFFFFF  # The masks tell the compiler that nothing is negative.
@@ -44,14 +46,23 @@ def _two_spins(
         while edge < end:
             k += x[targets[edge]]
             edge = (edge + 1) & 0xFFFFFFFF
-        x[v] = spot - v < table[k]
+        vs[t] = v
+        got[t] = x[v] = spot - v < table[k]
 
 
 @Loop
 def _any_spins(
-    starts: Array, targets: Array, x: Array, log_A: Array, log_b: Array, odds: Array, draws: Array
+    starts: Array,
+    targets: Array,
+    x: Array,
+    log_A: Array,
+    log_b: Array,
+    odds: Array,
+    draws: Array,
+    vs: Array,
+    got: Array,
 ) -> None:
-    for u in draws:
+    for t, u in enumerate(draws):
         spot = u * len(x)
         v, top, total = int(spot), -math.inf, 0.0
         for s in range(len(odds)):
@@ -64,6 +75,7 @@ def _any_spins(
         x[v] = 0
         for s in range(len(odds) - 1):
             x[v] += odds[s] <= (spot - v) * total
+        vs[t], got[t] = v, x[v]
 
 
 def in_sweeps(

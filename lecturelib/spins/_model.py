@@ -9,6 +9,7 @@ import numpy as np
 from lecturelib._core.data.labels import listed
 from lecturelib._core.data.numbers import Array, Numbers
 from lecturelib._core.data.states import States, read_order
+from lecturelib._core.listing.assignments import greedy, read_assignment
 from lecturelib._core.reading.arguments import read_number
 from lecturelib._core.reading.distributions import in_order, value_of_each, with_labels
 from lecturelib._core.reading.graphs import Graph
@@ -40,38 +41,26 @@ class Model:
                 "To count each pair of neighbors once, pass nx.Graph(nx.to_dict_of_lists(graph))."
             )
 
-    def read(self, given: Any, name: str) -> Array:
+    def read(self, given: Any) -> Array:
         """A spin for each vertex, of any weight."""
-        vertices = self.graph.vertices
-        if isinstance(given, Mapping) or hasattr(given, "keys"):
-            x = [spin for _, spin in value_of_each(given, vertices, name)]
-        else:
-            x = list(given) if isinstance(given, tuple) else in_order(given, name)
-            if len(x) != len(vertices):
-                raise ValueError(
-                    f"{name} has {len(x)} spins. Give {len(vertices)}, one for each vertex "
-                    "in the order of .vertices, or a dict from vertex to spin."
-                )
-            if not isinstance(given, tuple):  # The package's own states are tuples.
-                vertices.require_one_order(given, x, name)
+        x = read_assignment(given, self.graph, "spin")
         try:
             return np.array([self.spins.positions[spin] for spin in x], np.int32)
         except (KeyError, TypeError):
             spin = next(spin for spin in x if spin not in self.spins)
-            raise ValueError(
-                f"{name} has {spin!r}. The spins are {listed(self.spins.labels)}."
-            ) from None
+            known = listed(self.spins.labels)
+            raise ValueError(f"The state has {spin!r}. The spins are {known}.") from None
 
-    def possible(self, given: Any, name: str) -> Array:
+    def possible(self, given: Any) -> Array:
         """The same, if its weight is positive."""
-        x, graph = self.read(given, name), self.graph
+        x, graph = self.read(given), self.graph
         faults = np.isinf(self.log_b[x])
         faults[graph.sources[np.isinf(self.log_A[x[graph.sources], x[graph.targets]])]] = True
         if faults.any():
             v = faults.argmax()
             raise ValueError(
-                f"{name} has weight zero: vertex {graph.vertices.labels[v]!r} cannot have the spin "
-                f"{self.spins.labels[x[v]]!r} there. Give a state of positive weight."
+                f"The state has weight zero: vertex {graph.vertices.labels[v]!r} cannot have "
+                f"the spin {self.spins.labels[x[v]]!r} there. Give one of positive weight."
             )
         return x
 
@@ -79,21 +68,17 @@ class Model:
         return tuple(self.spins.array[x].tolist())
 
     @cached_property
+    def bans(self) -> tuple[Array, Array]:
+        """The spins that each spin rules out at a neighbor, and those that a vertex may have."""
+        return np.where(np.isinf(self.log_A), np.arange(self.q), self.q), np.isfinite(self.log_b)
+
+    @cached_property
     def greedy(self) -> Array:
-        """Each vertex in turn takes the first spin that its earlier neighbors allow."""
-        allowed = np.isfinite(self.log_A) & np.isfinite(self.log_b)
-        if allowed.diagonal().any():
-            return np.full(self.graph.n, allowed.diagonal().argmax(), np.int32)
-        x = np.zeros(self.graph.n, np.int32)
-        for v, around in enumerate(self.graph.neighbors):
-            free = allowed[x[[w for w in around if w < v]]].all(axis=0) & np.isfinite(self.log_b)
-            if not free.any():
-                raise ValueError(
-                    f"A greedy start has no spin left for {self.graph.vertices.labels[v]!r}. "
-                    "If some state has positive weight, pass it as start."
-                )
-            x[v] = free.argmax()
-        return x
+        """Equal spins if that is allowed, and otherwise the first that each vertex can take."""
+        if (alike := np.isfinite(self.log_A.diagonal() + self.log_b)).any():
+            return np.full(self.graph.n, alike.argmax(), np.int32)
+        remedy = "If some state has positive weight, pass it as start."
+        return np.array(greedy(self.graph, *self.bans, "spin", remedy), np.int32)
 
     @cached_property
     def chances(self) -> tuple[Array, Array]:
@@ -119,7 +104,7 @@ def read_model(graph: Any, interaction: Any, field: Any, spins: Any) -> Model:
         interaction.tolist() if hasattr(interaction, "tolist") else interaction, "interaction"
     )
     labels = read_order(spins) or States(own or range(len(rows)))
-    given = value_of_each(rows, labels, "interaction")
+    given = _by_spin(rows, labels, "interaction")
     A = _weights([pair for s, row in given for pair in _named(row, labels, f"interaction[{s!r}]")])
     b = _weights(_named([1] * len(labels) if field is None else field, labels, "field"))
     q = len(labels)
@@ -133,8 +118,17 @@ def read_model(graph: Any, interaction: Any, field: Any, spins: Any) -> Model:
     return Model(graph, labels, A, b)
 
 
+def _by_spin(given: Any, spins: States, name: str) -> list[tuple[Any, Any]]:
+    for key in (key for key in getattr(given, "keys", tuple)() if key not in spins):
+        raise ValueError(
+            f"{name} has the key {key!r}, which is no spin. Give a weight for each of the spins, "
+            f"{listed(spins.labels)}. It is the same at every vertex."
+        )
+    return value_of_each(given, spins, name)
+
+
 def _named(row: Any, spins: States, name: str) -> list[tuple[str, Any]]:
-    return [(f"{name}[{s!r}]", value) for s, value in value_of_each(row, spins, name)]
+    return [(f"{name}[{s!r}]", value) for s, value in _by_spin(row, spins, name)]
 
 
 def _weights(named: Sequence[tuple[str, Any]]) -> Numbers:

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import LISTED, OPERATIONS, Limit
+from lecturelib._core.data.budgets import OPERATIONS, Limit
 from lecturelib._core.data.numbers import Array, objects
 from lecturelib._core.reading.graphs import Graph
 from lecturelib.spins._model import Model
@@ -22,7 +22,6 @@ _FLOATS, _EXACT = (
     OPERATIONS.per(1_000, "entries of tables"),
     OPERATIONS.per(10_000, "entries of tables"),
 )
-_LISTED = LISTED.per(10, "states or partial states")
 
 
 def partition_function(model: Model) -> Fraction:
@@ -86,16 +85,3 @@ def _plan(
                 around[w] -= {v, w}
                 heapq.heappush(queue, (key(w, around[w]), w))
     return cost, order
-
-
-def possible_states(model: Model) -> Array:
-    """Those of positive weight, as rows in lexicographic order."""
-    rows, allowed = np.zeros((1, 0), np.int32), np.isfinite(model.log_A)
-    for v, around in enumerate(model.graph.neighbors):
-        free = allowed[rows[:, [w for w in around if w < v]]].all(axis=1) & np.isfinite(model.log_b)
-        _LISTED.check(free.sum(), "Listing the states", "Give a smaller graph, or use .simulate.")
-        before, spins = free.nonzero()
-        rows = np.column_stack([rows[before], spins])
-    if not len(rows):
-        raise ValueError("No state has positive weight. Give more spins, or a weaker constraint.")
-    return rows

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from lecturelib._core.data.budgets import warn
+from lecturelib._core.data.loops import Loop, from_the_past
 from lecturelib._core.data.numbers import Array
-from lecturelib._core.sampling.loops import Loop, from_the_past
 from lecturelib.spins._model import Model
 
 

@@ -6,39 +6,37 @@ function* $Z$ is the sum of all the weights.
 """
 
 import math
-from collections import defaultdict, deque
-from collections.abc import Callable, Container, Hashable, Iterable
-from fractions import Fraction
-from functools import lru_cache
+from collections import deque
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lecturelib._core.data.loops import batches
+from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Number, Numbers, answer
 from lecturelib._core.data.paths import recorded
 from lecturelib._core.data.states import States
 from lecturelib._core.reading.arguments import Seed, read_count, read_number
-from lecturelib._core.reading.rules import Row, Rule
+from lecturelib._core.reading.rules import Row
 from lecturelib._core.sampling import walks
-from lecturelib.countable import CountableChain
-from lecturelib.finite import MarkovChain
-from lecturelib.inputs import Real, SpinState, State, StateSet, TransitionMatrix, Values
-from lecturelib.spins import _heat_bath, _partition, _perfect
+from lecturelib.countable import VertexChain
+from lecturelib.inputs import Real, Record, SpinState, TransitionMatrix, Values
+from lecturelib.spins import _heat_bath, _moves, _partition, _perfect
 from lecturelib.spins._model import Model, read_model
 
 if TYPE_CHECKING:
     import networkx as nx
 
-Record = Callable[[tuple[Any, ...]], object]
 
-
-class SpinSystem(CountableChain):
+class SpinSystem(VertexChain):
     """Spins on a graph, and the heat-bath chain for their Gibbs distribution.
 
     A step picks a uniform vertex, and draws its spin afresh, given all the others. A state is a
     tuple of spins in the order of `vertices`; a dict from vertex to spin is accepted too. The
-    system has every method of `CountableChain`, and is exact if its weights are.
+    system is exact if its weights are. Its default start has equal spins if it can, and otherwise
+    gives each vertex in turn the first spin that is allowed.
 
     Args:
         graph: A NetworkX graph without loops. Directions are ignored. Weighted or repeated edges
@@ -60,8 +58,6 @@ class SpinSystem(CountableChain):
         2 48
     """
 
-    __slots__ = ("_model",)
-
     def __init__(
         self,
         graph: "nx.Graph[Any]",
@@ -71,21 +67,11 @@ class SpinSystem(CountableChain):
         spins: Iterable[Hashable] | None = None,
     ) -> None:
         self._model = read_model(graph, interaction, field, spins)
+        self._graph = self._model.graph
 
     def __repr__(self) -> str:
         n, edges = len(self.vertices), len(self._model.graph.targets) // 2
         return f"SpinSystem({n:,} vertices, {edges:,} edges, spins {self.spins})"
-
-    @property
-    def vertices(self) -> tuple[Any, ...]:
-        """The vertices, in the order that every state follows.
-
-        Examples:
-            >>> import networkx as nx
-            >>> hard_core(nx.path_graph("bac")).vertices
-            ('b', 'a', 'c')
-        """
-        return self._model.graph.vertices.labels
 
     @property
     def spins(self) -> tuple[Any, ...]:
@@ -111,7 +97,7 @@ class SpinSystem(CountableChain):
             1/4 0
         """
         model, graph = self._model, self._model.graph
-        spin, once = model.read(x, "x"), graph.sources < graph.targets
+        spin, once = model.read(x), graph.sources < graph.targets
         ends = spin[graph.sources[once]], spin[graph.targets[once]]
         if model.is_exact:
             return answer(
@@ -149,22 +135,6 @@ class SpinSystem(CountableChain):
         """
         return _partition.log_partition(self._model)
 
-    def markov_chain(self, *starts: State, stop: StateSet = None) -> MarkovChain:
-        """The heat bath as a finite chain. With no start, it has every state of positive weight.
-
-        Raises:
-            ValueError: If the states are none or too many.
-
-        Examples:
-            >>> import networkx as nx
-            >>> hard_core(nx.path_graph(2), 2).markov_chain().stationary()
-            (0, 0)  1/5
-            (0, 1)  2/5
-            (1, 0)  2/5
-        """
-        starts = starts or tuple(map(self._model.written, _partition.possible_states(self._model)))
-        return super().markov_chain(*starts, stop=stop)
-
     def run(
         self,
         steps: int,
@@ -175,8 +145,7 @@ class SpinSystem(CountableChain):
     ) -> tuple[Any, ...]:
         """The state after `steps` updates. It keeps nothing else, so the run may be very long.
 
-        With no start, it takes equal spins if it can, and otherwise gives each vertex in turn the
-        first spin that is allowed.
+        With the same seed and start, it is the last state of `simulate`.
 
         Raises:
             ValueError: If `start` has weight zero, or none is given and none is found.
@@ -188,37 +157,9 @@ class SpinSystem(CountableChain):
             1
         """
         steps, generator = read_count(steps, "steps"), np.random.default_rng(rng)
-        x = self._first(start, generator)
-        run = _heat_bath.at_random_vertices(self._model, x, steps, steps or 1, generator, progress)
-        return self._model.written(deque(run, maxlen=1)[0])
-
-    def simulate(
-        self,
-        steps: int,
-        start: SpinState | State = None,
-        *,
-        record: Record | None = None,
-        every: int = 1,
-        rng: Seed = None,
-        progress: bool = False,
-    ) -> Array:
-        """The states at times 0, `every`, 2 `every`, ..., or what `record` gives for each.
-
-        With the same seed and start, it is the run of `run`.
-
-        Raises:
-            ValueError: If `start` has weight zero, or the path would not fit in memory.
-
-        Examples:
-            >>> import networkx as nx
-            >>> sizes = hard_core(nx.cycle_graph(8)).simulate(80_000, record=sum, every=8, rng=0)
-            >>> len(sizes), round(float(sizes.mean()), 1)
-            (10001, 2.2)
-        """
-        steps, every = read_count(steps, "steps"), read_count(every, "every", least=1)
-        x = self._first(start, generator := np.random.default_rng(rng))
-        run = _heat_bath.at_random_vertices(self._model, x, steps, every, generator, progress)
-        return recorded(map(self._model.written, run), steps // every, record, 1)
+        x, sizes = self._first(start, generator), batches(steps, progress, size=16_384)
+        deque(_heat_bath.at_random_vertices(self._model, x, generator, sizes, steps), maxlen=0)
+        return self._model.written(x)
 
     def simulate_sweeps(
         self,
@@ -247,7 +188,7 @@ class SpinSystem(CountableChain):
         run = islice(
             _heat_bath.in_sweeps(self._model, x, sweeps, generator, progress), 0, None, every
         )
-        return recorded(map(self._model.written, run), sweeps // every, record, 1)
+        return recorded(map(self._model.written, run), sweeps // every, record)
 
     def perfect_sample(self, *, rng: Seed = None, progress: bool = False) -> tuple[Any, ...]:
         """A state with exactly the Gibbs distribution, by coupling from the past.
@@ -270,38 +211,28 @@ class SpinSystem(CountableChain):
         model = self._model
         return model.written(_perfect.perfect_sample(model, np.random.default_rng(rng), progress))
 
+    def read_state(self, x: object) -> tuple[Any, ...]:
+        return self._model.written(self._model.possible(x))
+
+    @property
+    def default_start(self) -> tuple[Any, ...]:
+        return self._model.written(self._model.greedy)
+
     def _first(self, start: Any, rng: np.random.Generator) -> Array:
-        if start is None:
-            return self._model.greedy
-        return self._model.possible(walks.draw(self._start(start), rng), "start")
-
-    def _start(self, given: Any) -> Row:
-        is_law = hasattr(given, "keys") and not all(v in given for v in self.vertices[:1])
-        return super()._start(given) if is_law else {self._state(given, "start"): Fraction(1)}
-
-    def _state(self, given: Any, name: str) -> tuple[Any, ...]:
-        return self._model.written(self._model.possible(given, name))
-
-    def _rule(self, *known: Container[Any], typed_too: bool = True) -> Rule:
-        return self._row
+        return self._model.read(*walks.draw(self._start(start), 1, rng))
 
     def _row(self, x: tuple[Any, ...]) -> Row:
-        model, row = self._model, defaultdict[Any, Any](int)
-        spin = [model.spins.positions[s] for s in x]
-        for v, around in enumerate(model.graph.neighbors):
-            for s, p in _conditional(model, tuple(sorted(spin[w] for w in around))):
-                row[*x[:v], s, *x[v + 1 :]] += p
-        return row
+        return _moves.row(self._model, x)
 
+    def _whole(self) -> tuple[States, Matrix]:
+        return _moves.whole(self._model)
 
-@lru_cache(maxsize=4096)
-def _conditional(model: Model, around: tuple[int, ...]) -> list[tuple[Any, Number]]:
-    """Each spin that a vertex can take among these, and the chance of that move in a step."""
-    weights = model.b  # Of the spin s: b(s) times A(s, t) for each neighbor's spin t.
-    for t in around:
-        weights = weights * model.A[t :: model.q]
-    chances = (weights.shares(np.zeros(model.q, int)) / model.graph.n).answers().tolist()
-    return [(s, p) for s, p in zip(model.spins, chances, strict=True) if p]
+    def _run(
+        self, x: Any, rng: np.random.Generator, sizes: Iterable[range], steps: int, every: int
+    ) -> Iterator[Any]:
+        spin, labels = self._model.read(x), self._model.spins.array
+        updates = _heat_bath.at_random_vertices(self._model, spin, rng, sizes, steps)
+        return walks.vertex_walk(labels[spin], ((v, labels[s]) for v, s in updates), every)
 
 
 def _exp(log: float, remedy: str) -> float:
@@ -347,4 +278,9 @@ def ising(graph: "nx.Graph[Any]", beta: Real, field: Real = 0) -> SpinSystem:
     b, h = float(read_number(beta, "beta")), float(read_number(field, "field"))
     A, system = Numbers.exp(np.array([b, -b, -b, b]), 0), SpinSystem.__new__(SpinSystem)
     system._model = Model(graph, States([-1, 1]), A, Numbers.exp(np.array([-b * h, b * h]), 0))
+    system._graph = system._model.graph
     return system
+
+
+def model_of(system: SpinSystem) -> Model:
+    return system._model

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from lecturelib._core.data.budgets import Limit
+from lecturelib._core.data.loops import batches
 from lecturelib._core.reading.arguments import read_count, read_eps, read_number
-from lecturelib._core.sampling.loops import batches
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ PROBES = {
     "`MarkovChain.power`": [lambda n: MarkovChain(scattered(40_000)).power(8)],
     "`MarkovChain.mixing_time`": [lambda n: ring(n).mixing_time()],
     "`MarkovChain.eigenvalues`": [lambda n: ring(n).eigenvalues()],
-    "`MarkovChain.simulate`": [lambda n: COIN.simulate(n, 0)],
+    "`Chain.simulate`, on a matrix": [lambda n: COIN.simulate(n, 0)],
     "`metropolis_sample`": [lambda n: ll.metropolis_sample(0, min, abs, n)],
     "The values in": [lambda n: ll.estimate(np.broadcast_to(0.0, n))],
     "`fit_chain`": [lambda n: ll.fit_chain(range(1001), pseudocount=1)],
@@ -88,13 +88,13 @@ PROBES = {
     ],
     "`ColoringChain.moves`": [lambda n: ColoringChain(nx.empty_graph(1), n).moves([0], [0])],
     "`ColoringChain.perfect_sample`": [lambda n: ColoringChain(EDGE, n).perfect_sample()],
-    "`CountableChain.distribution`": [
+    "`Chain.distribution`": [
         lambda n: ll.CountableChain(lambda x: dict.fromkeys(range(n), 1 / n)).distribution(1, 0)
     ],
-    "`CountableChain.simulate`": [lambda n: ReflectingWalk(0.5).simulate(n, 0)],
-    "`CountableChain.markov_chain`": [
+    "`Chain.simulate`, on a rule": [lambda n: ReflectingWalk(0.5).simulate(n, 0)],
+    "`Chain.markov_chain`": [
         lambda n: ReflectingWalk(0.5).markov_chain(0),
-        lambda n: ll.CountableChain(lambda x: dict.fromkeys(range(1024), 2**-10)).markov_chain(0),
+        lambda n: ll.CountableChain(lambda x: dict.fromkeys(range(4096), 2**-12)).markov_chain(0),
     ],
     "The moves of": [lambda n: ll.UpdateChain(min, range(n))],
     "`Coupling.best`": [

@@ -21,8 +21,19 @@ from lecturelib import BirthDeathChain, LatticeWalk, MarkovChain, plots
 from tests.package import seeded
 
 PACKAGE = Path(lecturelib.__file__).parent
-LEVELS = {"_core": 0, "inputs": 0.5, "finite": 1, "estimating": 1, "spins": 2.5, "plots": 3}
-LEVELS |= dict.fromkeys(("metropolis", "coloring", "countable"), 2)
+LAYERS = [
+    "_core.data",
+    "_core.linalg _core.reading",
+    "_core.listing _core.sampling",
+    "inputs english",
+    "vector estimating",
+    "chain",
+    "finite",
+    "metropolis countable",
+    "coloring spins",
+    "plots",
+]
+LEVELS = {part: level for level, parts in enumerate(LAYERS) for part in parts.split()}
 
 
 def python(code, **options):
@@ -76,21 +87,50 @@ print(*sorted(slow & set(sys.modules)))
     assert python(code, env=os.environ | {"MPLBACKEND": "agg"}) == "\nmatplotlib networkx\n"
 
 
-def imports():
-    """Each import within the package: the part that makes it, and the path that it names."""
+def part_of(path):
+    """The part that a path within the package is in, and the rest of the path."""
+    depth = 2 if path[0] == "_core" else 1
+    return ".".join(path[:depth]), path[depth:]
+
+
+def nodes(kind):
+    """Each piece of code of this kind in the chains, with its part and its whole module."""
     for file in PACKAGE.rglob("*.py"):
-        part = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("lecturelib."):
-                for name in node.names:
-                    yield part, [*node.module.split(".")[1:], name.name]
+        part, _ = part_of(file.relative_to(PACKAGE).with_suffix("").parts)
+        if part in LEVELS:
+            module = ast.parse(file.read_text("utf-8"))
+            yield from ((part, node, module) for node in ast.walk(module) if isinstance(node, kind))
 
 
 def test_imports_point_one_way_and_reach_no_other_part_s_private_names():
-    crossing = [(part, path) for part, path in imports() if part in LEVELS and path[0] != part]
-    assert crossing
-    assert [(part, path) for part, path in crossing if LEVELS[path[0]] >= LEVELS[part]] == []
-    assert [path for _, path in crossing if any(name[0] == "_" for name in path[1:])] == []
+    imports = [
+        (part, *part_of([*node.module.split(".")[1:], name.name]))
+        for part, node, _ in nodes(ast.ImportFrom)
+        for name in node.names
+        if node.module.startswith("lecturelib.")
+    ]
+    crossing = [(part, other, rest) for part, other, rest in imports if other != part]
+    upward = {(part, other) for part, other, _ in crossing if LEVELS[other] >= LEVELS[part]}
+    assert upward == {("chain", "finite")}  # Chain.markov_chain returns one of its own subclasses.
+    assert [rest for *_, rest in crossing if any(name[0] == "_" for name in rest)] == []
+
+
+def test_no_module_reaches_for_the_private_attributes_of_another():
+    def own(module):
+        """The names that it defines, or that its classes inherit and use on themselves."""
+        for node in ast.walk(module):
+            if isinstance(node, ast.FunctionDef):
+                yield node.name
+            elif isinstance(node, ast.Attribute) and ast.unparse(node.value) == "self":
+                yield node.attr
+
+    reaching = [
+        (part, ast.unparse(node))
+        for part, node, module in nodes(ast.Attribute)
+        if re.fullmatch(r"_[a-z]\w*", node.attr, re.IGNORECASE)
+        and node.attr not in {"_getframe", "_make", *own(module)}
+    ]
+    assert reaching == []
 
 
 def test_threads_do_not_disturb_each_other():

@@ -43,7 +43,7 @@ def test_metropolis_copies_a_list_inside_a_tuple():
     assert run.path.tolist() == [([], 0)] * 4
 
 
-def test_metropolis_refuses_an_object_changed_in_place():
+def test_metropolis_copies_an_object_that_the_proposal_changes():
     class Spin:
         value = 1
 
@@ -51,8 +51,8 @@ def test_metropolis_refuses_an_object_changed_in_place():
         spin.value *= -1
         return spin
 
-    with pytest.raises(ValueError, match="in place"):
-        metropolis_sample(Spin(), flip, lambda spin: spin.value, 3)
+    run = metropolis_sample(Spin(), flip, lambda s: s.value, 4000, record=lambda s: s.value, rng=0)
+    assert run.path.mean() == pytest.approx(math.tanh(1), abs=0.05)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_pictures_take_numpy_and_generators():
         (lambda: plots.distribution({0.2, 0.8}), TypeError, "in state order"),
         (lambda: plots.distribution(COIN), TypeError, "in state order"),
         (lambda: plots.frequencies(COIN), TypeError, "states visited"),
-        (lambda: plots.coloring(nx.path_graph(2), {0, 1}), TypeError, "in state order"),
+        (lambda: plots.coloring(nx.path_graph(2), {0, 1}), TypeError, "not a coloring"),
         (lambda: plots.coloring(P3, [0, 1, 0], highlight=7), ValueError, "7 is not a"),
     ],
 )

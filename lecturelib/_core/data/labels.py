@@ -15,7 +15,7 @@ _NUMERAL = re.compile(r"[-+]?\d{1,15}(\.\d*)?")
 # What astype(str) makes of a missing value.
 MISSING_TEXT = {"nan", "NaN", "NaT", "<NA>"}
 # Floats this close, relative to their size, are one number that was rounded in two ways.
-_ROUNDING = 1e-13
+ROUNDED = 1e-13
 
 
 def native(label: Any) -> Any:
@@ -28,7 +28,7 @@ def parts(labels: Collection[Any]) -> tuple[Collection[Any], set[type]]:
     kinds = set(map(type, labels))
     while not kinds <= _PLAIN and any(issubclass(kind, _NESTED) for kind in kinds):
         nested = (x if isinstance(x, _NESTED) else (x,) for x in labels)
-        labels = set(chain.from_iterable(labels if kinds == {tuple} else nested))
+        labels = list(chain.from_iterable(labels if kinds == {tuple} else nested))
         kinds = set(map(type, labels))
     return labels, kinds
 
@@ -36,7 +36,7 @@ def parts(labels: Collection[Any]) -> tuple[Collection[Any], set[type]]:
 def refuse_missing(labels: Collection[Any], remedy: str, written: Collection[Any] = ()) -> None:
     """`written` has the other values that stand for a missing one."""
     found, kinds = parts(labels)
-    for x in found if written or not kinds <= _PLAIN else ():
+    for x in set(found) if written or not kinds <= _PLAIN else ():
         # NaN is not equal to itself, and pandas' NA will not say.
         if str(x == x) != "True" or x in written:
             raise ValueError(f"The missing value {x!r} cannot be a state, or part of one. {remedy}")
@@ -46,25 +46,34 @@ def refuse_twins(labels: Collection[Any], remedy: str) -> None:
     """Labels that differ only in type, by a stray space or by rounding."""
     if parts(labels)[1] <= {int, bool} and len(set(map(type, labels))) == 1:
         return
-    seen: dict[Any, Any] = {}
+    first: dict[Any, Any] = {}
+    spelled: dict[Any, Any] = {}
     for x in labels:
-        twin = seen.setdefault(meaning(x), x)
-        # Among stretches of text, "a " and " a" are two.
+        twin, same_text = first.setdefault(meaning(x), x), spelled.setdefault(meaning(x, str), x)
+        # Texts such as "0" and "00" are two labels. So are "a " and " a", as stretches of text.
+        twin = same_text if _forms(twin) == _forms(x) else twin
         if twin is not x and not (type(x) is type(twin) is str and len(x) == len(twin)):
             raise ValueError(
                 f"{twin!r} and {x!r} look like one state, written in two ways. {remedy}"
             )
 
 
-def meaning(x: Any) -> Any:
-    """The same for labels that look alike."""
+def meaning(x: Any, numeral: type = float) -> Any:
+    """The same for labels that look alike. Text that spells a number becomes a `numeral`."""
     if isinstance(x, _NESTED):
-        kind = tuple if isinstance(x, tuple) else frozenset
-        return meaning(*x) if len(x) == 1 and kind is tuple else kind(map(meaning, x))
+        items = [meaning(item, numeral) for item in x]
+        is_bracketed = isinstance(x, tuple) and len(x) == 1 and not isinstance(x[0], tuple)
+        return items[0] if is_bracketed else (tuple if isinstance(x, tuple) else frozenset)(items)
     if isinstance(x, str):
-        text = x.strip() or x
-        return float(text) if _NUMERAL.fullmatch(text) else {"True": 1, "False": 0}.get(text, text)
+        text = {"True": "1", "False": "0"}.get(x.strip(), x.strip() or x)
+        return numeral(text) if _NUMERAL.fullmatch(text) else text
     return float(f"{x:.14g}") if isinstance(x, float) and not x.is_integer() else x
+
+
+def _forms(x: Any) -> Any:
+    if isinstance(x, _NESTED):
+        return (tuple if isinstance(x, tuple) else frozenset)(map(_forms, x))
+    return form(x)
 
 
 def form(x: Any) -> Any:
@@ -79,35 +88,36 @@ def is_miswritten(given: Any, state: Any) -> bool:
     return bool(form(given) != form(state) and form(meaning(given)) == form(meaning(state)))
 
 
-class Floats:
-    """The floats in a rule's states. Two that differ by rounding would split one state in two."""
+def rounded(x: Any, before: Any = 0, digits: int = 11) -> Any:
+    """The state, with each float that has so many digits but for rounding put right.
 
-    def __init__(self, *, typed_too: bool) -> None:
-        """With `typed_too`, 0.1 + 0.2 is refused even if the chain never gets to 0.3 itself."""
-        self.typed_too, self.checks = typed_too, 0
-        self.seen: dict[str, float] = {}
+    `before` is the state that led to it. A sum that should be 0 is tiny beside that.
+    """
+    sizes = (abs(y) for y in parts([before])[0] if isinstance(y, float))
+    least = ROUNDED * min(filter(None, sizes), default=0)
 
-    def admit(self, states: Collection[Any], before: Any = 0) -> None:
-        """`before` is the state that leads to them. A sum that should be 0 is tiny beside it."""
-        (found, kinds), self.checks = parts(states), self.checks + 1
-        # Past so many, the states are all but continuous, and two may be close by chance.
-        if kinds <= _PLAIN or len(self.seen) > 20_000:
-            return
-        refuse_missing(found, "Correct the rule that leads there.")
-        sizes = (abs(x) for x in parts([before])[0] if isinstance(x, float))
-        least = _ROUNDING * min(filter(None, sizes), default=0)
-        for x in (float(x) for x in found if isinstance(x, float)):
-            twins = [
-                self.seen.setdefault(f"{x:.11g}", x),
-                float(f"{x:.6g}") if self.typed_too else x,
-            ]
-            for twin in [0.0] if 0 < abs(x) < least else twins:
-                if x != twin and (not twin or math.isclose(x, twin, rel_tol=_ROUNDING)):
-                    raise ValueError(
-                        f"Rounding splits one state in two: {x!r} and {twin!r}. Write the states "
-                        'as fractions, such as Fraction("0.1"), or as whole numbers of steps, or '
-                        "let the rule return round(x, 9)."
-                    )
+    def tidy(y: Any) -> Any:
+        if isinstance(y, _NESTED):
+            return (
+                y if (z := (tuple if isinstance(y, tuple) else frozenset)(map(tidy, y))) == y else z
+            )
+        if not isinstance(y, float):
+            return y
+        short = float(f"{y:.{digits}g}") if abs(y) >= least else 0.0
+        return short if not short or math.isclose(y, short, rel_tol=1e-10) else y
+
+    return tidy(x)
+
+
+def has_floats(states: Collection[Any]) -> bool:
+    return any(issubclass(kind, float) for kind in parts(states)[1])
+
+
+def split_by_rounding(x: Any, twin: Any) -> ValueError:
+    return ValueError(
+        f"Rounding splits one state in two: {x!r} and {twin!r}. Write the states as fractions, "
+        'such as Fraction("0.1"), or as whole numbers of steps, or let the rule return round(x, 9).'
+    )
 
 
 def listed(labels: Sequence[Any], most: int = 8) -> str:

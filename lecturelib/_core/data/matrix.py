@@ -32,8 +32,14 @@ class Matrix:
             values, x, y = values.sum_by(which, len(keys)), *np.divmod(keys, n)
         if not (kept := values.is_positive()).all():
             x, y, values = x[kept], y[kept], values[kept]
-        starts = np.append(0, np.bincount(x, minlength=n).cumsum())
-        return Matrix(starts, y.astype(np.int32), values, rounding)
+        return Matrix.in_order(n, x, y, values, rounding)
+
+    @staticmethod
+    def in_order(
+        n: int, x: Array, y: Array, values: Numbers, rounding: float = ROUNDING
+    ) -> "Matrix":
+        """From entries that are sorted, distinct and not zero."""
+        return Matrix(x.searchsorted(np.arange(n + 1)), y.astype(np.int32), values, rounding)
 
     @staticmethod
     def of_dense(array: Array, rounding: float = ROUNDING) -> "Matrix":
@@ -143,6 +149,12 @@ class Matrix:
         """The chosen moves, on the same states."""
         starts = np.append(0, np.cumsum(kept))[self.starts]
         return Matrix(starts, self.targets[kept], self.values[kept], self.rounding)
+
+    def within(self, states: Array, kept: Array | bool = True) -> "Matrix":
+        """The moves among some states, or the chosen ones of those, with the states renumbered."""
+        part = self.only(states[self.sources] & states[self.targets] & kept)
+        renumbered = (np.cumsum(states, dtype=np.int32) - 1)[part.targets]
+        return Matrix(part.starts[np.append(states, True)], renumbered, part.values, self.rounding)
 
     def dense(self) -> Array:
         """The whole array, which the caller must not change."""

@@ -49,8 +49,11 @@ class Numbers:
     def of(values: Sequence[Number]) -> "Numbers":
         """Exact, unless one of the values is a float."""
         if not any(issubclass(kind, float) for kind in set(map(type, values))):
-            return Numbers(objects(fmpq(*x.as_integer_ratio()) for x in values))
-        rounded = np.array([to_float(x) for x in values])
+            # A rule's rows share a few objects, so each is converted once.
+            distinct = dict(zip(map(id, values), values, strict=True))
+            made = {key: fmpq(*x.as_integer_ratio()) for key, x in distinct.items()}
+            return Numbers(objects(map(made.__getitem__, map(id, values))))
+        rounded = np.array([x if type(x) is float else to_float(x) for x in values])
         for i in np.flatnonzero((rounded == 0) | np.isinf(rounded)).tolist():
             if values[i] != rounded[i]:
                 raise ValueError(
@@ -68,6 +71,11 @@ class Numbers:
             pairs, which = np.unique(below.astype(np.int64) * base + above, return_inverse=True)
             below, above = np.divmod(pairs, base)
         return Numbers(objects(map(fmpq, above.tolist(), below.tolist()))[which])
+
+    @staticmethod
+    def joined(rows: Sequence["Numbers"]) -> "Numbers":
+        is_wide = any(row.is_wide for row in rows)
+        return Numbers(np.concatenate([widen(row.array) if is_wide else row.array for row in rows]))
 
     @staticmethod
     def exp(logs: Array, less: float | None = None) -> "Numbers":

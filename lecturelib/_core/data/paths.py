@@ -4,8 +4,10 @@ import reprlib
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
+from functools import reduce
 from itertools import islice
-from numbers import Real
+from numbers import Integral, Real
+from operator import getitem
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from lecturelib._core.data.budgets import ENTRY, MEMORY, OBJECT
 from lecturelib._core.data.labels import is_miswritten
 from lecturelib._core.data.numbers import Array, objects
 
+KEEP_LESS = "Keep less: a number from each state with record=, or fewer states with every=."
 _ALONG_TIME = "sum cumsum mean var std max min argmax argmin ptp median quantile percentile average"
 # NumPy would take each state for one truth value, or open the states that it is asked to find.
 _UNDEFINED = (np.count_nonzero, np.isin)
@@ -32,33 +35,32 @@ def read_path(path: Any) -> list[Any]:
     states = path.tolist() if isinstance(path, np.ndarray) else list(path)
     if not states:
         raise ValueError("The path is empty. Give at least its first state.")
-    return list(map(_hashable, states)) if isinstance(states[0], list | np.ndarray) else states
+    return list(map(as_label, states)) if isinstance(states[0], list | np.ndarray) else states
 
 
-def _hashable(x: Any) -> Any:
-    return (
-        tuple(x.ravel().tolist())
-        if isinstance(x, np.ndarray)
-        else tuple(x)
-        if isinstance(x, list)
-        else x
-    )
+def as_label(x: Any) -> Any:
+    """A tuple for a list or an array."""
+    x = x.ravel().tolist() if isinstance(x, np.ndarray) else x
+    return tuple(x) if isinstance(x, list) else x
 
 
-def recorded(
-    states: Iterator[Any], steps: int, record: Callable[[Any], Any] | None, every: int
-) -> Array:
-    """Of the states at times 0..steps, each `every`th or its record, if memory allows."""
-    kept: Iterator[Any] = states if every == 1 else islice(states, 0, None, every)
+def recorded(kept: Iterator[Any], count: int, record: Callable[[Any], Any] | None) -> Array:
+    """The start and so many more states, or the record of each, if memory allows."""
     kept = kept if record is None else map(record, kept)
     path = [next(kept)]
-    remedy = "Keep less: a number from each state with record=, or fewer states with every=."
     while True:  # States may grow.
         each = max(ENTRY, 8 + size_of(path[-1]))
-        MEMORY.per(each, "steps").check(steps // every, "This path", remedy)
+        MEMORY.per(each, "steps").check(count, "This path", KEEP_LESS)
         if not (more := list(islice(kept, 1024))):
-            return label_array(path)
+            break
         path += more
+    if (array := label_array(path)).dtype != object:
+        return array
+    # Plain numbers take their common type, as when a walk on the reals starts from 0.
+    kinds = set(map(type, path))
+    if all(issubclass(kind, int | float | np.number | np.bool_) for kind in kinds):
+        return array if kinds == {int} else np.array(path)
+    return array
 
 
 def size_of(x: Any) -> int:
@@ -73,7 +75,7 @@ def size_of(x: Any) -> int:
 
 
 def label_array(labels: Sequence[Any]) -> Array:
-    """A 1-d array: of ints or floats if all the labels are such, and otherwise of objects."""
+    """A 1-d array: of ints, floats or booleans if all the labels are such, or else of objects."""
     kinds = set(map(type, labels))
     if all(issubclass(kind, float | np.floating) for kind in kinds):
         return np.array(labels, dtype=float)
@@ -83,6 +85,8 @@ def label_array(labels: Sequence[Any]) -> Array:
             return np.fromiter(
                 labels if kinds == {int} else map(int, labels), np.int64, len(labels)
             )
+    if kinds <= {bool, np.bool_}:
+        return np.array(labels, bool)
     vectors = any(issubclass(kind, tuple | list | np.ndarray | np.generic) for kind in kinds)
     return objects(labels).view(Vectors if vectors else np.ndarray)
 
@@ -110,19 +114,32 @@ def stacked(path: Array, exact: bool = False) -> Array:
 class Vectors(np.ndarray[Any, Any]):
     """A 1-d array of states that are tuples, lists or arrays.
 
-    `==` and `in` compare whole states, and arithmetic works on each coordinate. As plain objects,
-    tuples would be joined, sorted like words, and never equal to a tuple.
+    `==` and `in` compare whole states, `path[:, 0]` is a coordinate, and arithmetic works on each.
+    As plain objects, tuples would be joined, sorted like words, and never equal to a tuple.
     """
 
+    def __getitem__(self, key: Any) -> Any:
+        if type(key) is not tuple or len(key) <= self.ndim or any(k is None for k in key):
+            return super().__getitem__(key)
+        chosen = super().__getitem__(key[0])
+        if isinstance(key[0], Integral):
+            return _coordinate(chosen, key[1:])
+        return (
+            recorded((_coordinate(x, key[1:]) for x in chosen), 0, None) if len(chosen) else chosen
+        )
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(np.asarray(self))
+
     def __eq__(self, other: Any) -> Any:
-        states = list(map(_hashable, self.ravel().tolist()))
+        states = list(map(as_label, self.ravel().tolist()))
         if (
             isinstance(other, np.ndarray | list)
             and len(other) == len(states)
             and not all(map(np.isscalar, other))
         ):
-            return np.array([x == _hashable(y) for x, y in zip(states, other, strict=True)], bool)
-        other = _hashable(other)
+            return np.array([x == as_label(y) for x, y in zip(states, other, strict=True)], bool)
+        other = as_label(other)
         if all(is_miswritten(other, x) for x in states) and states:
             raise TypeError(f"{other!r} is never a state. Write it like {states[0]!r}.")
         return np.array([x == other for x in states], bool).reshape(self.shape)
@@ -151,6 +168,11 @@ class Vectors(np.ndarray[Any, Any]):
 
     def __str__(self) -> str:
         return str(np.asarray(self))
+
+
+def _coordinate(x: Any, place: tuple[Any, ...]) -> Any:
+    is_plain = not isinstance(x, np.ndarray) and all(isinstance(k, Integral | slice) for k in place)
+    return reduce(getitem, place, x) if is_plain else np.asarray(x)[place]
 
 
 def _along_time(name: str) -> Callable[..., Any]:

@@ -4,8 +4,8 @@ import reprlib
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
+from itertools import compress
 from typing import Any
-from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -13,15 +13,9 @@ from lecturelib._core.data.labels import listed, native, refuse_missing
 from lecturelib._core.data.numbers import Array
 from lecturelib._core.data.paths import label_array
 
-# The arrays that the package gave out. Their order is its own, so they can always come back in.
-_handed_out: WeakValueDictionary[int, Array] = WeakValueDictionary()
-
 
 class States:
     """Distinct hashable labels, in order."""
-
-    # Why a list with a value for each state could be meant in another order, if it could.
-    doubt = ""
 
     def __init__(self, labels: Iterable[Any]) -> None:
         if hasattr(labels, "to_pylist"):  # Arrow's own scalars equal no label.
@@ -72,6 +66,11 @@ class States:
             )
         return self.positions[label]
 
+    def only(self, kept: Array) -> "States":
+        states = States(compress(self.labels, kept))
+        states.doubt = self.doubt
+        return states
+
     def mask(self, labels: Iterable[Any]) -> Array:
         chosen = np.zeros(len(self), dtype=bool)
         chosen[[self.position(label) for label in labels]] = True
@@ -87,22 +86,25 @@ class States:
         is_run = all(k in self.positions for k in run) and bool not in map(type, self.labels)
         return is_run and self.labels != tuple(run)
 
+    @cached_property
+    def doubt(self) -> str:
+        """Why a list with a value for each state could be meant in another order, if it could."""
+        is_range = isinstance(self._given, range) and self._given.step == 1
+        return "" if is_range or not self.is_shuffled(0) else "its places are labels too"
+
+    def stamped(self, array: Array) -> Array:
+        """The array, or its rows, in this order. If that is in doubt, the array's type says so."""
+        stamp = {"order": self.labels} if self.doubt else None
+        return array.astype(np.dtype(array.dtype, metadata=stamp)) if stamp else array
+
     def require_one_order(self, given: Any, values: list[Any], name: str) -> None:
         """Refuse a value for each state, without labels, that could be read in two ways."""
-        doubt = self.doubt or "its places are labels too" * self.is_shuffled(0)
-        is_ours = any(id(array) in _handed_out for array in (given, getattr(given, "base", None)))
-        if doubt and not is_ours and any(value != values[0] for value in values):
+        stamp = given.dtype.metadata or {} if isinstance(given, np.ndarray) else {}
+        if self.doubt and stamp.get("order") != self.labels and any(x != values[0] for x in values):
             raise ValueError(
-                f"{name} can be read in two ways: the order is {listed(self.labels)}, but {doubt}. "
-                "Give a dict from label to value."
+                f"{name} can be read in two ways: the order is {listed(self.labels)}, but "
+                f"{self.doubt}. Give a dict from label to value."
             )
-
-
-def handed_out(array: Array) -> Array:
-    """Mark an array as being in the order of the states, or as having rows that are."""
-    owner = array.base if isinstance(array.base, np.ndarray) else array
-    _handed_out[id(owner)] = owner
-    return array
 
 
 def read_order(labels: Any) -> States | None:
@@ -111,4 +113,6 @@ def read_order(labels: Any) -> States | None:
         return None
     if isinstance(labels, set | frozenset) or not isinstance(labels, Iterable):
         raise TypeError("states must list the labels in the order of the rows. Give a list.")
-    return States(labels)
+    states = States(labels)
+    states.doubt = ""  # The reader typed this order.
+    return states

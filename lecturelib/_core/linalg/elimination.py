@@ -16,10 +16,10 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from lecturelib._core.data.budgets import DENSE, DIGITS, OPERATIONS, TO_FLOAT
+from lecturelib._core.data.loops import Loop
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Numbers, digits, objects
 from lecturelib._core.linalg import sparse_elimination
-from lecturelib._core.sampling.loops import Loop
 
 # No product of two numbers between this and its inverse can underflow or overflow.
 _SAFE = 1e-150
@@ -70,9 +70,7 @@ def _solution(P: Matrix, b: Numbers, on: Array, onward: Array, left: bool) -> Nu
         if (x := _dense(part, onward[on], exits, b.array, left)) is not None:
             return x
     inside, continues = on[P.sources], onward[P.targets]
-    kept = P.only(inside & continues & (P.sources != P.targets))
-    renumbered = (np.cumsum(on, dtype=np.int32) - 1)[kept.targets]
-    Q = Matrix(kept.starts[np.append(on, True)], renumbered, kept.values)
+    Q = P.within(on, continues & (P.sources != P.targets))
     leak = P.only(inside & ~continues).row_sums()[on]
     if P.is_exact:
         return _exact(Q, leak.array, b.array.copy(), left)

@@ -90,14 +90,12 @@ def check_squaring(n: int, eps: Fraction) -> None:
 def mixing_time(
     P: Matrix, pi: Array, eps: Fraction, exact_pi: Callable[[], Numbers], start: Numbers | None
 ) -> int:
-    """That of a chain that converges, from `start` or else from the worst state."""
+    """From `start`, or else from the worst state. The distance must fall under eps."""
     # The allowance lets a tie count as one in spite of rounding.
     bound = float(eps) * (1 + 1e-13)
-    if start is None or P.n <= 300:
-        laws = np.eye(P.n) if start is None else start.floats()[None]
-        t, before, after = _bisect(P.rounded.dense(), pi, bound, laws)
-    else:
-        t, before, after = _step(P, pi, bound, start.floats())
+    laws = np.eye(P.n) if start is None else start.floats()[None]
+    found = None if start is None else _step(P, pi, bound, laws.T)
+    t, before, after = found or _bisect(P.rounded.dense(), pi, bound, laws)
     doubt = 1e-10 * eps + (1e-14 if t <= 4 * P.n else 0)
     if not P.is_exact or min(before - eps, eps - after) > doubt:
         return t
@@ -111,14 +109,16 @@ def mixing_time(
     )
 
 
-def _step(P: Matrix, pi: Array, eps: float, start: Array) -> tuple[int, float, float]:
-    """As `_bisect`, one step at a time."""
+def _step(P: Matrix, pi: Array, eps: float, start: Array) -> tuple[int, float, float] | None:
+    """As `_bisect`, one step at a time. It gives up once it has cost as much as two squarings."""
     transposed, before, earlier = P.operator().T, np.inf, 1.0
     cost = len(P.values) + 4 * P.n + 3 * STEP_COST
-    for t, excess in enumerate(excesses(transposed.dot, pi, start[:, None])):
+    for t, excess in enumerate(excesses(transposed.dot, pi, start)):
         if (after := float(distances(excess)[0])) <= eps:
             break
-        if t.bit_count() == 1:
+        if P.n <= _SQUARED.most and t * cost > 2 * DENSE_COST * P.n**3:
+            return None
+        if P.n > _SQUARED.most and t.bit_count() == 1:
             if t * cost > OPERATIONS.most / 200:  # By now, the rate can be trusted.
                 left = t / 2 * math.log(after / eps) / max(math.log(earlier / after), 1e-9)
                 remedy = "For a bound, use .spectral_gap() or .bottleneck_ratio(subset)."

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from lecturelib._core.data.budgets import ENTRY, MEMORY, OPERATIONS
+from lecturelib._core.data.loops import Loop
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import BLOCK, WIDE_ZERO, Array, Numbers, narrow, widen
-from lecturelib._core.sampling.loops import Loop
 
 _FILL = MEMORY.per(ENTRY, "entries")
 _REFUSAL = (

@@ -29,7 +29,8 @@ def cheapest_plan(
     for (i, j), (x, y), c in zip(
         places, pairs, _whole([cost(*pair) for pair in pairs]), strict=True
     ):
-        network.add_edge((0, i), (1, j), weight=c * (total + 1) + (x != y))
+        # Without a capacity, an edge would get a float's infinity, which a long integer overflows.
+        network.add_edge((0, i), (1, j), weight=c * (total + 1) + (x != y), capacity=total)
     flow = nx.min_cost_flow(network)
     kind: Any = float if float in map(type, [*mu.values(), *nu.values()]) else Fraction
     amounts = [flow[0, i][1, j] for i, j in places]

@@ -75,6 +75,14 @@ def read_count(value: Any, name: str, least: int = 0) -> int:
     raise kind(f"{name} is {value}. Give a whole number, {least} or more.")
 
 
+def read_first_time(value: Any) -> int:
+    if value not in (0, 1):
+        raise ValueError(
+            f"from_time is {value!r}. Give 0 to count the start, or 1 to leave it out."
+        )
+    return int(value)
+
+
 def whole_numbers(values: Iterable[Any]) -> tuple[int, ...] | None:
     """The values as ints, or None if one is not a whole number."""
     try:

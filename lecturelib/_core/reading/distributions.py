@@ -3,7 +3,8 @@
 import math
 import reprlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
+from fractions import Fraction
 from itertools import islice
 from typing import Any
 
@@ -17,10 +18,17 @@ from lecturelib._core.reading.arguments import RESIDUE, read_logarithm, read_num
 
 # Past this, the exponents of a product along a path would no longer be held exactly.
 WIDEST_SPREAD = 1e12
-REPEATED_KEY = (
-    "A repeated key is the likely cause: if two moves lead to one state, a dict keeps only the "
-    "last. Write the row as a list of pairs (state, probability), in which they add up."
+SHORT_ROW = (
+    "If you cut off an endless tail, or these are weights, divide by their sum. A repeated key "
+    "also loses mass, as a dict keeps only the last: write the row as a list of pairs (state, "
+    "probability), in which moves to one state add up."
 )
+
+
+def is_mapping(given: Any) -> bool:
+    """Whether it has a value for each key. The vertices or edges of a graph only look so."""
+    is_view = type(given).__module__.startswith("networkx.") and isinstance(given, Mapping)
+    return hasattr(given, "items") and not is_view
 
 
 def added_up(row: Any) -> Any:
@@ -115,6 +123,19 @@ def is_one(sums: Array, terms: Array | int, rounding: float) -> Array:
     return np.asarray(np.abs(sums - 1) <= rounding + adding)
 
 
+def residues(row: Array) -> Array:
+    """The entries of a row of floats that rounding left of a zero, as it does of 1 - 0.7 - 0.3.
+
+    They are tiny, and the others are simple fractions that sum to 1 without them.
+    """
+    found: Array = (row > 0) & (row < -RESIDUE)
+    found[found] = row[found] * 2.0**60 % 1 == 0  # A difference of large floats has few bits.
+    rest = row[row >= -RESIDUE].tolist() if found.any() else []
+    typed = [Fraction(p).limit_denominator(10**6) for p in rest]
+    error = sum(abs(p - float(short)) for p, short in zip(rest, typed, strict=True))
+    return found & (sum(typed) == 1 and typed != rest and error <= 2**-53)
+
+
 def sum_text(total: Any) -> str:
     """A sum, with enough digits to show that it is not 1."""
     return f"{total:.13g}" if isinstance(total, float) else number_text(answer(total))
@@ -136,30 +157,28 @@ def read_distribution(
         )
     if not is_one(law.sum(keepdims=True), len(law), rounding).all():
         remedy = remedy if law.any() else "Give some state a positive probability."
-        raise ValueError(f"{name} sums to {sum_text(law.sum())}, not 1. {remedy}")
+        short = f" It lacks {number_text(answer(1 - law.sum()))}." * bool(0 < law.sum() < 1)
+        raise ValueError(f"{name} sums to {sum_text(law.sum())}, not 1.{short} {remedy}")
     if not numbers.is_exact:
-        numbers = Numbers(np.maximum(law, 0) / (law.sum() if rounding > ROUNDING else 1))
+        law = np.where((law < 0) | residues(law), 0, law)
+        numbers = Numbers(law / (law.sum() if rounding > ROUNDING else 1))
     return numbers, rounding
 
 
-def read_two_distributions(mu: Any, nu: Any, ordered: type) -> tuple[Array, Array]:
-    """Both on the same states. A list may stand beside a mapping only if that is `ordered`."""
-    labeled = [
-        (law, pairs)
-        for law in (mu, nu)
-        if (pairs := with_labels(law, "A distribution")) is not None
-    ]
-    if len(labeled) == 1 and not isinstance(labeled[0][0], ordered):
+def read_two_distributions(mu: Any, nu: Any, order: States | None) -> tuple[Array, Array]:
+    """Both on the same states. A list may stand beside a mapping only if that has an `order`."""
+    tables = [t for law in (mu, nu) if (t := with_labels(law, "A distribution")) is not None]
+    if len(tables) == 2:
+        order = States(tables[0] | tables[1])
+        if len(order) > max(map(len, tables)):
+            refuse_twins(order.labels, "Write the states alike in both distributions.")
+    elif not tables:
+        order = States(range(len(mu := in_order(mu, "mu"))))
+    if order is None:
         raise ValueError(
             "One distribution has labels and one has none. Give two mappings or lists."
         )
-    if labeled:
-        states = States({x: None for _, pairs in labeled for x in pairs})
-        if len(states) > max(len(pairs) for _, pairs in labeled):
-            refuse_twins(states.labels, "Write the states alike in both distributions.")
-    else:
-        states = States(range(len(mu := in_order(mu, "mu"))))
-    first, second = read_distribution(mu, states, "mu")[0], read_distribution(nu, states, "nu")[0]
+    first, second = read_distribution(mu, order, "mu")[0], read_distribution(nu, order, "nu")[0]
     exact = first.is_exact and second.is_exact
     return (first.array, second.array) if exact else (first.floats(), second.floats())
 

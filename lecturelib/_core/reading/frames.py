@@ -21,8 +21,17 @@ _RESHAPE = (
 
 def read_frame(frame: Any) -> tuple[States, list[Array]]:
     """The states in the order of the rows, and the column of each."""
-    named = columns_of(frame)
-    labels = getattr(frame, "index", None)
+    frame = _without_margins(frame) if hasattr(frame, "dropna") else frame
+    named, labels = columns_of(frame), getattr(frame, "index", None)
+    corner = getattr(labels, "name", None)
+    header = [name for name, _ in named] + [corner] * (corner is not None)
+    is_numerals = all(isinstance(name, str) and _NUMBER.fullmatch(name) for name in header)
+    if is_numerals and len(header) == len(frame) + 1 > 1:
+        raise ValueError(
+            f"The header of P is all numbers, {listed(header)}, so it may be the first row of a "
+            "table with no labels. Add a line above with a word, such as from, and then the "
+            "states, and begin each row with its state. Or read it with header=None."
+        )
     if _is_unlabeled(labels) and (place := _place_of_labels(named)) is not None:
         labels = named.pop(place)[1]
     names, columns = [name for name, _ in named], [column for _, column in named]
@@ -43,6 +52,21 @@ def read_frame(frame: Any) -> tuple[States, list[Array]]:
     if rows.positions.keys() != across.positions.keys():
         raise ValueError(_mismatch(rows, across, frame))
     return rows, [columns[across.positions[x]] for x in rows.labels]
+
+
+def _without_margins(frame: Any) -> Any:
+    """A pandas table without the empty rows and columns that a spreadsheet leaves around it."""
+    is_unnamed = np.array([str(name).startswith("Unnamed: ") for name in frame.columns], bool)
+    is_empty, no_label = frame.isna().to_numpy(), frame.index.to_flat_index().isna()
+    no_label |= _is_unlabeled(frame.index) and all(isinstance(name, str) for name in frame.columns)
+    rows, columns = ~(is_empty.all(axis=1) & no_label), ~(is_empty.all(axis=0) & is_unnamed)
+    if is_unnamed[columns].sum() > 1:
+        raise ValueError(
+            "The header of P has gaps. If a title or an empty row stands above the table, delete "
+            "it. Otherwise name the state of each column."
+        )
+    frame = frame if rows.all() and columns.all() else frame.iloc[rows, columns]
+    return frame.reset_index(drop=True) if no_label.all() else frame
 
 
 def _text(label: Any) -> str:

@@ -27,7 +27,26 @@ _UNPACK = "If these are separate paths, unpack them: fit_chain(*paths)."
 _VALUES = MEMORY.per(80, "values")
 
 
-def read_paths(given: tuple[Any, ...], order: Any) -> tuple[States, list[Array]]:
+def count_steps(
+    paths: tuple[Any, ...], order: Any, pseudocount: Any
+) -> tuple[States, Array, Array, Array]:
+    """The states, the moves x -> y in order, and their counts, scaled so that they are whole."""
+    states, observed = _read_paths(paths, order)
+    n, extra = len(states), _read_pseudocount(pseudocount, len(states))
+    # The step from x to y has the number nx + y.
+    steps = np.concatenate([path[:-1].astype(np.int64) * n + path[1:] for path in observed])
+    if extra or n * n <= 2 * len(steps):
+        counts = np.bincount(steps, minlength=n * n)
+        counts = counts.astype(object) * extra.denominator + extra.numerator if extra else counts
+        counts = counts[moves := counts.nonzero()[0]]
+    else:
+        moves, counts = np.unique(steps, return_counts=True)
+    x, y = np.divmod(moves, n)
+    _require_left(states, np.bincount(x, minlength=n), len(paths))
+    return states, x, y, counts
+
+
+def _read_paths(given: tuple[Any, ...], order: Any) -> tuple[States, list[Array]]:
     """The states, and each path as their positions."""
     if not given:
         raise TypeError('Give at least one path, such as fit_chain("aabab").')
@@ -104,7 +123,7 @@ def _numbered(path: Array) -> tuple[list[Any], Array]:
     return labels, path if len(labels) == len(occurs) else (occurs.cumsum() - 1)[path]
 
 
-def read_pseudocount(given: Any, n: int) -> Fraction:
+def _read_pseudocount(given: Any, n: int) -> Fraction:
     """Exact, where 0.1 means 1/10 and not the nearest float."""
     count = read_number(given, "pseudocount")
     count = Fraction(str(count)) if isinstance(count, float) else count
@@ -115,7 +134,7 @@ def read_pseudocount(given: Any, n: int) -> Fraction:
     return count
 
 
-def require_left(states: States, steps_from: Array, paths: int) -> None:
+def _require_left(states: States, steps_from: Array, paths: int) -> None:
     """Refuse to invent the row of a state from which no step was seen."""
     stuck = [states.labels[k] for k in (steps_from == 0).nonzero()[0]]
     if not stuck:

@@ -1,23 +1,29 @@
 """A set of states, as every method takes it: one state, several, or a function that chooses."""
 
 import reprlib
-from collections.abc import Callable, Container, Iterable, Mapping, Set
+from collections.abc import Callable, Container, Iterable, Set
+from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from lecturelib._core.data.budgets import LISTED
-from lecturelib._core.data.labels import form, is_miswritten
+from lecturelib._core.data.labels import form, is_miswritten, rounded, split_by_rounding
 from lecturelib._core.data.numbers import Array
+from lecturelib._core.data.paths import as_label
 from lecturelib._core.data.states import States
+from lecturelib._core.reading.distributions import is_mapping
 
 
-class Satisfying(Container[Any]):
-    """The states at which a function is true."""
+class Chosen(Container[Any]):
+    """A set of states that are not listed: its `members`, or else those that pass a `test`."""
 
-    def __init__(self, test: Callable[[Any], Any], name: str) -> None:
-        self.test, self.name = test, name
+    def __init__(
+        self, name: str, members: Set[Any], test: Callable[[Any], Any] | None = None
+    ) -> None:
+        self.name, self.members, self.test = name, members, test or members.__contains__
 
     def __contains__(self, x: Any) -> bool:
         verdict = self.test(x)
@@ -30,44 +36,65 @@ class Satisfying(Container[Any]):
             )
         return bool(verdict)
 
+    @cached_property
+    def _rounded(self) -> dict[Any, Any]:
+        return {rounded(x): x for x in self.members}
 
-def _members(given: Any, name: str, example: Any) -> list[Any]:
-    """The states in a collection, or else the one state that is given."""
+    def require_clear(self, x: Any, before: Any) -> None:
+        """Refuse a state of which rounding decides whether it is in the set."""
+        twin = self._rounded.get(rounded(x, before), x) if self.members else rounded(x, before, 6)
+        differ = False
+        with suppress(LookupError):  # The test may know only the states that occur.
+            differ = twin != x and (twin in self) != (x in self)
+        if differ:
+            raise split_by_rounding(x, twin)
+
+
+NOWHERE = Chosen("", frozenset())
+
+
+def is_function(given: Any) -> bool:
+    return callable(given) and not isinstance(given, Iterable)  # graph.nodes is both.
+
+
+def _members(given: Any, name: str, example: Any, n: int = 0) -> list[Any]:
+    """The states in a collection, or else the one state that is given. The chain has n."""
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
         return [given]
     x = "x[0]" if isinstance(example, tuple) else "x"
-    members = list(
-        islice(given.to_pylist() if hasattr(given, "to_pylist") else given, LISTED.most + 1)
-    )
+    items = given.to_pylist() if hasattr(given, "to_pylist") else given
+    members = list(islice(items, LISTED.most + 1))
     if not isinstance(given, Set | list | np.ndarray):  # It may have no end.
-        LISTED.check(
-            len(members), f"So far, {name}", f"Give a function, such as lambda x: {x} >= 2."
-        )
+        remedy = f"Give a function, such as lambda x: {x} >= 2."
+        LISTED.check(len(members), f"So far, {name}", remedy)
     is_mask = any(isinstance(x, bool | np.bool_) for x in members[:1]) and type(example) is not bool
-    if is_mask or isinstance(given, Mapping):
+    is_mask |= len(members) == n > 2 and all(np.isscalar(x) and x in (0, 1) for x in members)
+    if is_mask or (is_mapping(given) and not hasattr(given, "shape")):
         raise TypeError(
             f"{name} has a value for each state. Give the states themselves: "
             "{x for x, chosen in zip(states, mask) if chosen}."
         )
-    return [tuple(x.tolist()) if isinstance(x, np.ndarray) else x for x in members]
+    return [as_label(x) if isinstance(x, np.ndarray) else x for x in members]
 
 
 def read_subset(states: States, given: Any, name: str, *, may_be_empty: bool = False) -> Array:
     """Which of the listed states are in the set. A label is itself, whatever else it could be."""
     if given in states and not (may_be_empty and isinstance(given, tuple) and not given):
         return states.mask([given])
-    if callable(given):
-        chosen = np.array(list(map(Satisfying(given, name).__contains__, states.labels)))
+    if is_function(given):
+        chosen = np.array(list(map(Chosen(name, set(), given).__contains__, states.labels)))
     else:
-        members = _members(given, name, states.labels[0])
+        members = _members(given, name, states.label(0), len(states))
         # A tuple that holds no state is a mistyped label.
         is_label = isinstance(given, tuple) and members and not any(x in states for x in members)
         chosen = states.mask([given] if is_label else members)
     if not (may_be_empty or chosen.any()):
-        raise ValueError(
-            f"No state is in {name}. Choose at least one, such as {states.labels[0]!r}."
-        )
+        raise _empty(name, states.label(0))
     return chosen
+
+
+def _empty(name: str, example: Any) -> ValueError:
+    return ValueError(f"No state is in {name}. Choose at least one, such as {example!r}.")
 
 
 def read_targets(states: States, targets: tuple[Any, ...], avoid: Any = ()) -> tuple[Array, Array]:
@@ -82,27 +109,25 @@ def read_targets(states: States, targets: tuple[Any, ...], avoid: Any = ()) -> t
     return goal, avoided
 
 
-def read_set(given: Any, name: str, start: Any, read: Callable[[Any, str], Any]) -> Container[Any]:
+def read_set(given: Any, name: str, start: Any, read: Callable[[Any], Any]) -> Chosen:
     """The same where the states are not listed. One of the start's kind is one state."""
-    if callable(given) and not isinstance(given, type(start)):
-        return Satisfying(given, name)
+    if is_function(given) and not isinstance(given, type(start)):
+        return Chosen(name, set(), given)
     if isinstance(given, tuple) and set(map(form, given)) == {form(start)} != {()}:
         raise TypeError(
             f"{name} is a tuple of states. For several, give a set: {set(given)!r}. If it is one "
             "state, put it in a set of its own."
         )
-    is_point = isinstance(start, tuple) and isinstance(given, list | np.ndarray)
-    is_point = is_point and len(given) == len(start) and all(map(np.isscalar, given))
-    if is_point or isinstance(given, tuple | type(start)):
-        members = [given]
-    else:
-        members = _members(given, name, start)
-    states = {read(x, name) for x in members}
+    is_point = isinstance(start, tuple) and isinstance(given, list | np.ndarray | dict)
+    is_point = is_point and len(given) == len(start)
+    is_point = is_point and (isinstance(given, dict) or all(map(np.isscalar, given)))
+    is_one = is_point or isinstance(given, tuple | type(start))
+    states = set(map(read, [given] if is_one else _members(given, name, start)))
     for x in filter(lambda x: is_miswritten(x, start), states):
         raise TypeError(
             f"{name} has {x!r}, but the states are written like {start!r}. Do the same."
         )
     if not states:
-        raise ValueError(f"No state is in {name}. Choose at least one, such as {start!r}.")
+        raise _empty(name, start)
     # From another kind of start, a frozenset may hold several states or be one.
-    return states | {given} if isinstance(given, frozenset) else states
+    return Chosen(name, states | {given} if isinstance(given, frozenset) else states)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
-from fractions import Fraction
 from numbers import Number
 from typing import Any
 
@@ -11,10 +10,10 @@ import numpy as np
 from lecturelib._core.data.budgets import DENSE, MEMORY, OBJECT
 from lecturelib._core.data.labels import listed, refuse_twins
 from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import ROUNDING, Array, Numbers, answer, number_text
+from lecturelib._core.data.numbers import ROUNDING, Numbers, answer, number_text
 from lecturelib._core.data.states import States, read_order
 from lecturelib._core.reading.arguments import RESIDUE, read_number, rounding_of
-from lecturelib._core.reading.distributions import REPEATED_KEY, added_up, is_one, sum_text
+from lecturelib._core.reading.distributions import SHORT_ROW, added_up, is_one, residues, sum_text
 from lecturelib._core.reading.frames import check_totals, read_frame
 
 _USE_SPARSE = "Give a SciPy sparse matrix or a dict of dicts."
@@ -217,23 +216,13 @@ def _nonnegative(P: Matrix, states: States, least: float) -> Matrix:
         return P
     bad = values < 0 if P.is_exact else ~np.isfinite(values) | (values < least)
     if not bad.any():
-        return P.only((values > 0) & ~_residues(P, -least))
+        kept = values > 0
+        for x in np.unique(P.sources[kept & (values < -least)]) if least else ():
+            kept[P.starts[x] : P.starts[x + 1]] &= ~residues(values[P.starts[x] : P.starts[x + 1]])
+        return P.only(kept)
     k = bad.argmax()
     entry = _read_entry(answer(values[k]), states, P.sources[k], P.targets[k])
     raise ValueError(f"{entry}. A probability cannot be negative.")
-
-
-def _residues(P: Matrix, most: float) -> Array:
-    """The entries that rounding left of a zero, such as 1 - 0.7 - 0.3. Each would be a move."""
-    values = P.rounded.entries
-    found = (values > 0) & (values < most)
-    found[found] = values[found] * 2.0**60 % 1 == 0  # A difference of large floats has few bits.
-    for k in np.flatnonzero(found):
-        row = values[P.starts[P.sources[k]] : P.starts[P.sources[k] + 1]]
-        typed = {p: Fraction(p).limit_denominator(10**6) for p in row[row >= most].tolist()}
-        is_whole = sum(map(typed.__getitem__, row[row >= most].tolist())) == 1
-        found[k] = is_whole and any(p != short for p, short in typed.items())
-    return found
 
 
 def _fault_in_sums(P: Matrix, states: States, normalize: bool, is_dict: bool) -> str:
@@ -250,7 +239,7 @@ def _fault_in_sums(P: Matrix, states: States, normalize: bool, is_dict: bool) ->
     if lengths[i] == 0:
         return f"{fault} If the chain stays there, give it a loop: a 1 from {x!r} to {x!r}."
     if is_dict and float(min(rows[i], 2)) < 0.98:
-        return f"{fault} {REPEATED_KEY}"
+        return f"{fault} {SHORT_ROW}"
     if abs(float(min(rows[i], 2)) - 1) > 0.05:  # Too much for rounding.
         return f"{fault} Correct it, or to divide each row by its sum, pass normalize=True."
     return f'{fault} Write the entries as fractions ("1/3"), or pass normalize=True.'

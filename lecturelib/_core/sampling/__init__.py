@@ -1,1 +1,1 @@
-"""Long runs: alias tables, and loops that Numba compiles."""
+"""Long runs: walks along a rule or an alias table, and their passage times."""

@@ -9,9 +9,10 @@ same memory its own move and its alias at `moves[4 * k + 2]` and `moves[4 * k + 
 import numpy as np
 
 from lecturelib._core.data.budgets import MEMORY
+from lecturelib._core.data.loops import Loop, batches, growing
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array
-from lecturelib._core.sampling.loops import Loop, batches
+from lecturelib._core.sampling.passages import Sample
 
 _STEPS = MEMORY.per(8, "steps")
 
@@ -26,22 +27,46 @@ class AliasTable:
         fill(P.starts, P.targets, P.rounded.entries, self.cuts, self.moves)
 
     def path(
-        self, labels: Array, steps: int, start: int, rng: np.random.Generator, progress: bool
+        self,
+        labels: Array,
+        steps: int,
+        every: int,
+        x: int,
+        rng: np.random.Generator,
+        progress: bool,
     ) -> Array:
-        remedy = "Simulate it in pieces, or use .distribution(t, start)."
-        _STEPS.check(steps, "This path", remedy)
+        _STEPS.check(
+            steps // every,
+            "This path",
+            "Simulate it in pieces, or use .distribution(t, start). Or keep less, with every=.",
+        )
         n, table = len(labels), (self.starts, self.cuts, self.moves)
         walk = _walk.prepared(n + steps)
         # A tour of all the states in turn draws the first move from each.
         ahead = np.arange(1, n + 1, dtype=np.uint32)
         walk(*table, ahead, np.zeros(1, np.uint32), rng.random(n), np.empty(n, np.intp))
-        path, now = np.empty_like(labels, shape=steps + 1), np.array([start], np.uint32)
-        path[0] = labels[start]
+        path, now = np.empty_like(labels, shape=steps // every + 1), np.array([x], np.uint32)
+        path[0] = labels[x]
         for batch in batches(steps, progress):
-            positions = np.empty(len(batch), np.intp)
+            positions, due = np.empty(len(batch), np.intp), (-batch.start - 1) % every
             walk(*table, ahead, now, rng.random(len(batch)), positions)
-            labels.take(positions, out=path[batch.start + 1 : batch.stop + 1], mode="clip")
+            kept = slice(batch.start // every + 1, batch.stop // every + 1)
+            labels.take(positions[due::every], out=path[kept], mode="clip")
         return path
+
+    def passages(self, sample: Sample, starts: Array, goal: Array) -> Array:
+        """The first time on the goal of the run from each start."""
+        horizon, table = min(sample.horizon, 2**62), (self.starts, self.cuts, self.moves)
+        now, sizes = np.array([0, 0, 0], np.int64), growing()
+        for batch in sample.batches:
+            while horizon and now[0] < batch.stop:
+                draws, runs = sample.rng.random(8 * len(next(sizes))), starts[: batch.stop]
+                _passages.prepared(len(draws))(
+                    *table, goal, runs, horizon, draws, now, sample.times
+                )
+                sample.steps += len(draws)
+                sample.check(int(now[0]) + 1, sample.horizon * (now[1] > 10**7).item())
+        return sample.times
 
 
 @Loop
@@ -83,3 +108,23 @@ def _walk(
         ahead[i] = alias ^ ((own ^ alias) * stays)  # A branch would be mispredicted.
         path[t] = i = following
     now[0] = i
+
+
+@Loop
+def _passages(
+    starts: Array, cuts: Array, moves: Array, goal: Array, firsts: Array,
+    horizon: int, draws: Array, now: Array, times: Array,
+) -> None:  # fmt: skip
+    """`now` holds the run that is under way, its time and its state."""
+    run, t, i = now[0], now[1], now[2]
+    for u in draws:
+        i = i if t else firsts[run]
+        spot = u * (starts[i + 1] - starts[i])
+        k = starts[i] + int(spot)
+        i, t = int(moves[4 * k + 2 + (spot - int(spot) >= cuts[2 * k])]), t + 1
+        if goal[i] or t == horizon:
+            times[run] = t if goal[i] else np.inf
+            run, t = run + 1, 0
+            if run == len(firsts):
+                break
+    now[0], now[1], now[2] = run, t, i

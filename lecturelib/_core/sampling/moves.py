@@ -1,84 +1,96 @@
 """The random moves of an update rule: reading them, drawing them, and adding up where they lead."""
 
 import reprlib
-from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Set
+from contextlib import suppress
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import accumulate, chain, islice
 from typing import Any
 
 import numpy as np
 
 from lecturelib._core.data.budgets import LISTED
-from lecturelib._core.data.labels import Floats, native, spelling
+from lecturelib._core.data.labels import native, spelling
 from lecturelib._core.data.numbers import objects
+from lecturelib._core.reading.arguments import read_number
+from lecturelib._core.reading.distributions import is_mapping
 from lecturelib._core.reading.rules import Row, read_law
-from lecturelib._core.sampling.loops import batches
+
+_SPLIT = "Split a step into several small ones, as a shuffle is into swaps."
 
 
 class Moves:
     """`each` has the moves, and `chances` their probabilities unless those are equal."""
 
-    def __init__(self, given: Any) -> None:
+    def __init__(self, given: Any, remedy: str = _SPLIT) -> None:
         if not isinstance(given, Iterable):
             raise TypeError(f"moves is {reprlib.repr(given)}. List the moves, as range(n) does.")
-        law = read_law(given, "moves") if hasattr(given, "items") else None
+        law = read_law(given, "moves") if is_mapping(given) else None
         moves = sorted(given, key=spelling) if isinstance(given, Set) else law or given
         self.each = [native(move) for move in islice(moves, LISTED.most + 1)]
-        remedy = "Split a step into several small ones, as a shuffle is into swaps."
         LISTED.per(1, "moves").check(len(self.each), "So far, this rule", remedy)
         if not self.each:
             raise ValueError("There is no move. Give at least one, and not a used-up iterator.")
+        if not law and _look_weighted(self.each):
+            first, n = self.each[0], len(self.each)
+            raise ValueError(
+                "moves can be read in two ways. If each pair is a move and its probability, give "
+                f"the dict {{{first[0]!r}: {first[1]!r}, ...}}, which is dict(moves). If the pairs "
+                f"are equally likely moves, give {{{tuple(first)!r}: '1/{n}', ...}}, which is "
+                f"dict.fromkeys(map(tuple, moves), '1/{n}')."
+            )
         self.chances = law and list(law.values())
-        self.cuts = list(accumulate(map(float, self.chances or ())))[:-1]
         self.share = cache(partial(Fraction, denominator=len(self.each)))
 
     def law_of(self, outcomes: list[Any], x: Any) -> Row:
         """The distribution of the state after x, given where each move leads."""
-        _require_states(outcomes, x)
+        with suppress(TypeError):
+            if None not in (law := self._add_up(outcomes)) or x is None:
+                return law
+        raise TypeError(
+            f"From {reprlib.repr(x)}, update does not always return a state. It must return the "
+            "next one, as something hashable: for a list, return tuple(...)."
+        )
+
+    def _add_up(self, outcomes: list[Any]) -> dict[Any, Any]:
         if not self.chances:
-            return {native(y): self.share(count) for y, count in Counter(outcomes).items()}
-        law = defaultdict[Any, Any](int)
+            if len(law := dict.fromkeys(outcomes, self.share(1))) == len(outcomes):
+                return law
+            return {y: self.share(count) for y, count in Counter(outcomes).items()}
+        sums = defaultdict[Any, Any](int)
         for y, p in zip(outcomes, self.chances, strict=True):
-            law[native(y)] += p
-        return law
+            sums[y] += p
+        return dict(sums)
 
-    def pick(self, u: float) -> Any:
-        return self.each[bisect(self.cuts, u) if self.chances else int(u * len(self.each))]
+    def are_as_likely(self, partners: list[Any]) -> bool:
+        """Whether each move is the partner of one that is as likely, which makes a coupling."""
+        with suppress(TypeError):  # A move need not be hashable.
+            return partners is self.each or self._tally(partners).items() == self._own_tally.items()
+        return False
 
-    def draw(self, steps: int, rng: np.random.Generator, progress: bool) -> Iterator[Any]:
+    def _tally(self, moves: list[Any]) -> Counter[Any]:
+        return Counter(zip(moves, self.chances, strict=True) if self.chances else moves)
+
+    @cached_property
+    def _own_tally(self) -> Counter[Any]:
+        return self._tally(self.each)
+
+    def draw(self, rng: np.random.Generator, batches: Iterable[range]) -> Iterator[Any]:
         def some(batch: range) -> Any:
             u = rng.random(len(batch))
-            places = np.searchsorted(self.cuts, u, "right") if self.chances else u * len(moves)
+            places = np.searchsorted(cuts, u, "right") if self.chances else u * len(moves)
             return moves[places.astype(np.intp)].tolist()
 
-        moves = objects(self.each)
-        return chain.from_iterable(map(some, batches(steps, progress)))
+        moves, cuts = objects(self.each), list(accumulate(map(float, self.chances or ())))[:-1]
+        return chain.from_iterable(map(some, batches))
 
 
-def _require_states(outcomes: list[Any], x: Any) -> None:
-    try:
-        if None not in set(outcomes) or x is None:
-            return
-    except TypeError:
-        pass
-    raise TypeError(
-        f"From {reprlib.repr(x)}, update does not always return a state. It must return the next "
-        "one, as something hashable: for a list, return tuple(...)."
-    )
-
-
-def sound(states: Iterator[Any], floats: Floats) -> Iterator[Any]:
-    """The same run, with its first states checked. A faulty rule shows in those."""
-
-    def checked() -> Iterator[Any]:
-        x = next(states)
-        yield x
-        while floats.checks < 100 and (step := list(islice(states, 1))):
-            _require_states(step, x)
-            floats.admit(step, x)
-            yield (x := step[0])
-
-    return chain(checked(), states)
+def _look_weighted(moves: list[Any]) -> bool:
+    """Whether they are pairs whose second items are proper fractions that sum to 1."""
+    with suppress(TypeError, ValueError):
+        if all(isinstance(move, tuple | list) for move in moves):
+            chances: list[Any] = [read_number(p, "") for _, p in moves]
+            return all(0 <= p < 1 for p in chances) and abs(sum(chances) - 1) < 1e-6
+    return False

@@ -14,6 +14,7 @@ import griffe
 _BENEATH = (
     "lecturelib._core",
     "lecturelib.plots",
+    "lecturelib.coloring._colorings",
     "lecturelib.coloring._recoloring",
     "lecturelib.countable._rates",
     "lecturelib.spins._heat_bath",

@@ -218,7 +218,7 @@ def test_bad_rates_are_refused(up, down, error, cause):
 def test_a_state_off_the_chain_is_refused(state):
     with pytest.raises(ValueError, match=f"j is {state}"):
         ReflectingWalk(0.5).hitting_probability(0, state)
-    with pytest.raises(ValueError, match=f"target is {state}"):
+    with pytest.raises(ValueError, match=f"state is {state}"):
         ReflectingWalk(0.5).first_passage(0, state, 3)
 
 

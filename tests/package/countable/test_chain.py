@@ -154,7 +154,7 @@ def test_bad_arguments_are_named():
         chain.distribution(-1, 0)
     with pytest.raises(ValueError, match=r"horizon is 2\.5"):
         chain.first_passage(0, 0, 2.5)
-    with pytest.raises(TypeError, match=r"start is \[0, 1\]"):
+    with pytest.raises(TypeError, match=r"\[0, 1\] cannot be a state"):
         chain.distribution(1, [0, 1])
     with pytest.raises(ValueError, match=r"start.*1/2"):
         chain.distribution(1, {0: "1/2"})

@@ -88,7 +88,7 @@ def test_points_as_people_type_them():
 
 @pytest.mark.parametrize("start", [0, (0,), (0, 0, 0), (0, 0.5)])
 def test_a_point_off_the_lattice_is_refused(start):
-    with pytest.raises(ValueError, match=r"start is .* 2 whole numbers"):
+    with pytest.raises(ValueError, match=r"state is .* 2 whole numbers"):
         LatticeWalk(2).simulate(1, start)
 
 

@@ -78,7 +78,7 @@ def test_every_edge_is_drawn_and_nothing_overlaps(graph):
 @pytest.mark.parametrize(
     ("graph", "colors", "highlight", "message"),
     [
-        (PATH, (0, 1), (), "one color for each vertex: 3, not 2"),
+        (PATH, (0, 1), (), "length 2. Give one color for each of the 3"),
         (PATH, {"u": 0, "v": 1}, (), "'w' has no color"),
         (PATH, ("red", "blue", "red"), (), "Number the colors"),
         (PATH, (0, 1, -1), (), "color of vertex 'w' is -1"),

@@ -20,6 +20,7 @@ from tests.package.remedies import (
 PACKAGE = Path(lecturelib.__file__).parent
 EXCUSED = {
     "raise FloatingPointError": "It never leaves the package.",
+    "raise NotImplementedError": "Each subclass has the method.",
     "raise AttributeError": "It is Python's own message.",
     "raise ValueError(f'{path} looks like UTF-16": "coloring/test_dimacs.py has it.",
     "_EDGES.check(listed": "It takes a file of 10 million lines, under a false header.",

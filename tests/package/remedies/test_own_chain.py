@@ -1,5 +1,6 @@
 """Refusals of a reader's own states, sets, values, rules, couplings and spin systems."""
 
+import io
 import math
 import random
 from fractions import Fraction as F
@@ -9,6 +10,7 @@ import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 import pandas as pd
+import pytest
 from scipy import sparse
 
 import lecturelib as ll
@@ -69,10 +71,13 @@ STATES = [
         for work in (
             lambda: steps_of(0.1).first_passage(0, 0.3, 20),
             lambda: steps_of(1 / 3).distribution(9, 0),
-            lambda: steps_of(0.1).simulate(999, 0, rng=0),
+            lambda: steps_of(0.1).markov_chain(0, stop=lambda x: abs(x) > 1.05),
+            lambda: CountableChain(lambda x: {x + 0.1: 1}).distribution(3, 0).get(0.3, 0),
             lambda: steps_of(0.1).passage_times(0, lambda x: x == 0.3, runs=99, horizon=9, rng=0),
             lambda: CountableChain(lambda x: {x + 0.1: 1}).first_passage(0, 0.3, 9),
-            lambda: UpdateChain(lambda x, h: x + h, [-0.1, 0.1]).simulate(999, 0, rng=0),
+            lambda: UpdateChain(lambda x, h: x + h, [-0.1, 0.1]).passage_times(
+                0, 0.3, runs=99, horizon=9, rng=0
+            ),
         )
     ),
     *(
@@ -247,6 +252,8 @@ METROPOLIS = [
         for work in (
             lambda: mean_square(np.array([0, 0])),
             lambda: mean_square(np.array([0, 0]), copy=np.array),
+            lambda: mean_square([0, 0], copy=np.array, inside=np.asarray),
+            lambda: mean_square((0, 0), copy=np.array, inside=np.asarray),
             lambda: mean_square({"x": np.array([0, 0])}, inside=lambda x: x["x"]),
         )
     ),
@@ -284,7 +291,7 @@ RULES = [
     Case("pass stop=", lambda: CountableChain(lambda x: {(*x, *range(999)): 1}).markov_chain(())),
     Case(
         "moves, past the limit",
-        lambda: CountableChain(lambda x: dict.fromkeys(range(1024), 2**-10)).markov_chain(0),
+        lambda: CountableChain(lambda x: dict.fromkeys(range(4096), 2**-12)).markov_chain(0),
         slow=True,
     ),
     Case("at least one state", Z.markov_chain),
@@ -372,7 +379,7 @@ SPINS = [
         ),
     ),
     Case("weighted or repeated", lambda: ll.ising(nx.MultiGraph(["ab", "ab"]), 1)),
-    Case("one for each vertex", lambda: GAS.weight((0,))),
+    Case("one spin for each", lambda: GAS.weight((0,))),
     Case("The spins are -1, 1", lambda: ll.ising(EDGE, 1).run(1, (0, 1))),
     Case("has weight zero", lambda: GAS.run(1, (1, 1)), lambda m: GAS.run(0, (1, 0)) == (1, 0)),
     Case(
@@ -416,7 +423,107 @@ SPINS = [
         ),
     ),
 ]
-CASES = STATES + VALUES + SETS + METROPOLIS + RULES + SPINS
+PAIRS = [("up", 0.3), ("down", 0.7)]
+GRID = ll.hard_core(nx.grid_2d_graph(3, 3))
+BARBELL, HALF_MASK = ll.random_walk(nx.barbell_graph(4, 0)), [1] * 4 + [0] * 4
+BARE = "0.5\t0.3\t0.2\n0.3\t0.6\t0.1\n0.2\t0.1\t0.7"
+
+
+def pasted(text, **options):
+    return MarkovChain(pd.read_csv(io.StringIO(text), sep="\t", **options), normalize=True)
+
+
+def jumps(moves):
+    return UpdateChain(lambda x, move: move, moves).row(None)
+
+
+def geometric(total):
+    return CountableChain(lambda x: {x + k: F(1, 2**k) / total for k in range(1, 21)}).row(0)
+
+
+READINGS = [
+    Case(
+        "moves can be read in two ways",
+        lambda: jumps(PAIRS),
+        lambda m: jumps(m.run("dict(moves)", moves=PAIRS)) == {"up": 0.3, "down": 0.7},
+        lambda m: (
+            jumps(m.run("dict.fromkeys(map(tuple, moves), '1/2')", moves=PAIRS))[PAIRS[0]] == 0.5
+        ),
+    ),
+    Case(
+        "Give the states themselves",
+        lambda: BARBELL.bottleneck_ratio(HALF_MASK),
+        lambda m: (
+            BARBELL.bottleneck_ratio(
+                m.run(
+                    "{x for x, chosen in zip(states, mask) if chosen}",
+                    states=range(8),
+                    mask=HALF_MASK,
+                )
+            )
+            == F(1, 13)
+        ),
+    ),
+    Case(
+        "the key 2, which is no spin",
+        lambda: SpinSystem(nx.path_graph(4), [[1, 1], [1, 0]], {0: 1, 1: 2, 2: 3, 3: 4}),
+    ),
+    Case(
+        "ravel",
+        lambda: GRID.weight(np.eye(3)),
+        lambda m: GRID.weight(m.run("np.array(x).ravel()", np=np, x=np.eye(3))) == 1,
+    ),
+    Case(
+        "for a set x",
+        lambda: GAS.weight({0}),
+        lambda m: (
+            GAS.weight(m.run("{v: int(v in x) for v in chain.vertices}", x={0}, chain=GAS)) == 1
+        ),
+    ),
+    Case(
+        "give f.get",
+        lambda: FLIP.drift({"a": 0, "b": 5}, "a"),
+        lambda m: FLIP.drift(m.run("f.get", f={"a": 0, "b": 5}), "a") == 5,
+    ),
+    Case(
+        "The state 0 is transient", ll.metropolis_chain(nx.path_graph(4), [0, 1, 2, 3]).spectral_gap
+    ),
+    Case(
+        "It lacks 1/1048576. If you cut off an endless tail",
+        lambda: geometric(1),
+        lambda m: geometric(1 - F(1, 2**20))[20] == F(1, 2**20 - 1),
+    ),
+    Case(
+        "a table with no labels",
+        lambda: pasted(BARE, index_col=0),
+        lambda m: pasted(BARE, header=None)[2, 2] == pytest.approx(0.7),
+        lambda m: pasted("from\t1\t2\n1\t3\t1\n2\t1\t1", index_col=0)[1, 2] == F(1, 4),
+    ),
+    Case("If a title", lambda: pasted("Weather\t\t\nfrom\ta\tb\na\t9\t1\nb\t5\t5", index_col=0)),
+    Case(
+        "Change eps", lambda: FLIP.mixing_time(0.5, "a"), lambda m: FLIP.mixing_time(0.6, "a") == 0
+    ),
+    Case("Give 0 to count the start", lambda: FLIP.mean_hitting_times("a", from_time=2)),
+    Case("a method row", lambda: ll.Chain().distribution(1, 0)),
+    Case("no default start", lambda: Z.simulate(1)),
+    Case(
+        "give None",
+        lambda: GAS.first_passage((1, 0), horizon=1),
+        lambda m: GAS.first_passage(None, (1, 0), 1)[1] == F(1, 4),
+    ),
+]
+
+
+def test_a_question_for_listed_states_names_the_call_that_lists_them():
+    with pytest.raises(AttributeError, match=r"\.markov_chain\(start\)\.stationary"):
+        BIT.stationary()
+    with pytest.raises(AttributeError, match=r"\.markov_chain\(\)\.mixing_time"):
+        GAS.mixing_time()
+    with pytest.raises(AttributeError, match=r"\.stationary_probability"):
+        ll.ReflectingWalk("1/3").stationary()
+
+
+CASES = READINGS + STATES + VALUES + SETS + METROPOLIS + RULES + SPINS
 
 
 @each(CASES)

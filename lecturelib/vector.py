@@ -1,18 +1,19 @@
-"""One number for each state."""
+"""One number for each state, and the distance between two distributions."""
 
 import math
 import sys
 from collections.abc import Iterator, Mapping
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn
 
 import numpy as np
 
 from lecturelib._core.data import display
-from lecturelib._core.data.labels import is_miswritten
-from lecturelib._core.data.numbers import Array, Number, Numbers, objects
-from lecturelib._core.data.states import States, handed_out
+from lecturelib._core.data.labels import has_floats, is_miswritten, rounded, split_by_rounding
+from lecturelib._core.data.numbers import Array, Number, Numbers, answer, objects
+from lecturelib._core.data.states import States
 from lecturelib._core.reading.arguments import read_number
-from lecturelib.inputs import Real, State
+from lecturelib._core.reading.distributions import read_two_distributions
+from lecturelib.inputs import Distribution, Real, State
 
 
 class StateVector(dict[Any, Number]):
@@ -57,13 +58,6 @@ class StateVector(dict[Any, Number]):
             self._values = Numbers(self._values).floats()
         super().__init__(zip(self._states.labels, self._values.tolist(), strict=True))
 
-    @classmethod
-    def _of(cls, states: States, values: Array) -> Self:
-        vector = cls.__new__(cls)
-        vector._states, vector._values = states, values
-        dict.update(vector, zip(states.labels, values.tolist(), strict=True))
-        return vector
-
     @property
     def array(self) -> Array:
         """The numbers in state order, read-only, and as Fractions when exact.
@@ -72,7 +66,7 @@ class StateVector(dict[Any, Number]):
             >>> StateVector({"a": "1/3", "b": "2/3"}).array
             array([Fraction(1, 3), Fraction(2, 3)], dtype=object)
         """
-        return np.broadcast_to(handed_out(self._values), self._values.shape)
+        return np.broadcast_to(self._states.stamped(self._values), self._values.shape)
 
     def to_latex(self) -> str:
         r"""The labeled numbers in LaTeX, for use inside math. Past 20 states, dots stand for most.
@@ -88,11 +82,15 @@ class StateVector(dict[Any, Number]):
 
         Raises:
             TypeError: If it is written unlike the states, as `0` is among `(0,)` and `(2,)`.
+            ValueError: If it differs from a state only by rounding.
 
         Examples:
             >>> StateVector({0: "1/2", 2: "1/2"}).get(1, 0)
             0
         """
+        if state not in self and has_floats([state]):
+            for x in filter(lambda x: rounded(x) == rounded(state), self):
+                raise split_by_rounding(x, state)
         if state not in self and self and all(is_miswritten(state, x) for x in self):
             raise TypeError(f"{state!r} is never a state. Write it like {next(iter(self))!r}.")
         return super().get(state, default)
@@ -109,15 +107,49 @@ class StateVector(dict[Any, Number]):
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._of, (self._states, self._values)
+        return vector_of, (self._states, self._values)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         if copy is False:
             raise ValueError("A StateVector gives only copies. For a read-only view, use .array.")
-        return handed_out(np.array(Numbers(self._values).floats(), dtype=dtype))
+        return self._states.stamped(np.array(Numbers(self._values).floats(), dtype=dtype))
 
     def __repr__(self) -> str:
         return display.vector_text(self._states.labels, self._values) or "StateVector({})"
 
     def _repr_latex_(self) -> str:
         return display.vector_tex(self._states.labels, self._values)
+
+
+def vector_of(states: States, values: Array) -> StateVector:
+    """From parts that need no checking."""
+    vector = StateVector.__new__(StateVector)
+    vector._states, vector._values = states, values
+    dict.update(vector, zip(states.labels, values.tolist(), strict=True))
+    return vector
+
+
+def total_variation(mu: Distribution, nu: Distribution) -> Number:
+    r"""The total variation distance $\frac12 \sum_x |\mu(x) - \nu(x)|$.
+
+    Args:
+        mu: A mapping from state to probability, in which a missing state has probability 0,
+            or a list of probabilities.
+        nu: Another of the same kind. A list may also stand beside a `StateVector`, in its order.
+
+    Returns:
+        A Fraction if both are exact, and otherwise a float.
+
+    Raises:
+        ValueError: If either is not a distribution, or their states cannot be matched.
+
+    Examples:
+        >>> total_variation({"a": "1/2", "b": "1/2"}, {"b": "1/3", "c": "2/3"})
+        Fraction(2, 3)
+        >>> total_variation([0.5, 0.5], [0.25, 0.75])
+        0.25
+    """
+    order = next((law._states for law in (mu, nu) if isinstance(law, StateVector)), None)
+    p, q = read_two_distributions(mu, nu, order)
+    distance = np.abs(p - q).sum() / 2
+    return answer(distance) if distance <= 1 else 1.0  # Rounding must not pass 1.

@@ -22,18 +22,34 @@ def normal_scores(values: Array) -> Array:
     return np.asarray(ndtri(shares)[which.reshape(values.shape)])
 
 
-def move_together(runs: Array, tau: float) -> bool:
-    """Whether the runs are correlated at equal times, by more than chance would make them."""
-    (m, t), runs = runs.shape, runs - runs.mean(axis=1, keepdims=True)
-    if m == 1 or not (variance := np.mean(runs**2)):
+def move_together(runs: Array) -> bool:
+    """Whether the runs rise and fall at the same times, by more than chance would make them.
+
+    At each frequency, independent runs have unrelated phases. A period that they share, as those of
+    a periodic chain do, shows at only a few frequencies.
+    """
+    runs = runs[np.ptp(runs[:, -4096:], axis=1) > 0, -4096:]
+    if (m := len(runs)) < 2:
         return False
-    # Copies agree with their neighbors. A common seed or cause makes the runs' mean vary too much.
-    products, noise = runs[:-1] * runs[1:] / variance, math.sqrt(min(max(tau, 1), t / 32) / t)
-    adjacent, overall = products.mean(), m * np.mean(runs.mean(axis=0) ** 2) / variance - 1
-    return bool(
-        adjacent > max(0.05, 5 * noise / math.sqrt(m - 1))
-        or overall > max(0.2, 7 * noise * math.sqrt(1 - 1 / m))
-    )
+    waves = np.fft.rfft((runs - runs.mean(axis=1, keepdims=True)) * np.hanning(runs.shape[1]))[
+        :, 1:
+    ]
+    phases, noise = np.sign(waves), math.sqrt(2 / waves.shape[1])
+    # Copies agree with their neighbors. A common seed or cause shows in the sum of all the runs.
+    adjacent = (phases[:-1] * phases[1:].conj()).real.mean()
+    overall = np.median(abs(phases.sum(axis=0)) ** 2) / m
+    return bool(adjacent > max(0.05, 4 * noise / math.sqrt(m - 1)) or overall > 1.2 + 6 * noise)
+
+
+def r_hat_by_chance(pieces: Array, tau: float) -> float:
+    """How high R-hat gets for healthy pieces this short. `tau` is measured within each piece.
+
+    It is 1 unless the runs start at typical values, since a burn-in is no chance.
+    """
+    (count, n), first = pieces.shape, pieces[: len(pieces) // 2, 0]
+    if abs(first.mean() - pieces.mean()) > 3.5 * pieces.std() / math.sqrt(len(first)):
+        return 1
+    return min(math.sqrt(1 + (2 + 8 / math.sqrt(count - 1)) * tau / n), 1.25)
 
 
 def is_frozen(runs: Array) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from importlib.util import find_spec
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -39,24 +40,35 @@ class Loop:
         return self.compiled if self.turns > _SHORT else self.interpreted
 
     def interpreted(self, *arguments: Any) -> Any:
-        # A memoryview hands out Python's own numbers, which are far quicker than NumPy's.
+        # A memoryview hands out Python's own numbers, which are far quicker than NumPy's. It takes
+        # no type that spells out its byte order, as one read from a file may.
         def view(a: Any) -> Any:
-            return a.data if isinstance(a, np.ndarray) and a.dtype != complex else a
+            is_real = isinstance(a, np.ndarray) and a.dtype != complex
+            return a.view(a.dtype.type).data if is_real else a
 
         return self.function(*map(view, arguments))
 
+    def compiled(self, *arguments: Any) -> Any:
+        try:
+            return self._compiled(*arguments)
+        except ArithmeticError:  # The function's own.
+            raise
+        except Exception:  # Numba's cache is damaged or cannot be written, so nothing has run yet.
+            self._compiled = self._compile(cache=False)
+            return self._compiled(*arguments)
+
     @cached_property
-    def compiled(self) -> Function:
+    def _compiled(self) -> Function:
+        return self._compile(cache=True)
+
+    def _compile(self, *, cache: bool) -> Function:
         try:
             from numba import njit
         except ImportError:
             return self.interpreted
         for helper in self.helpers:
             _register(helper)
-        try:
-            return njit(cache=True)(self.function)
-        except RuntimeError:  # No folder for the cache can be written to.
-            return njit(self.function)
+        return njit(cache=cache)(self.function)
 
 
 def slowness() -> int:
@@ -83,6 +95,11 @@ def batches(total: int, progress: bool, size: int = 65_536, unit: str = "step") 
         for batch in ranges:
             yield batch
             bar.update(len(batch))
+
+
+def growing() -> Iterator[range]:
+    """Batches without end, which start small, so that a short run wastes little."""
+    return (range(64 << min(k, 7)) for k in count())
 
 
 def from_the_past(

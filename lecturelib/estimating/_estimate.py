@@ -15,10 +15,8 @@ import numpy as np
 from lecturelib._core.data.budgets import warn
 from lecturelib._core.data.numbers import Array
 from lecturelib._core.reading.observations import read_runs
-from lecturelib._core.sampling import checks
+from lecturelib.estimating import _checks as checks
 from lecturelib.inputs import Real, Table
-
-__all__ = ["Estimate", "estimate"]
 
 _FEWEST_STEPS = 4  # Each half needs a variance.
 _FEWEST_EFFECTIVE = 35  # With fewer, two standard errors cover the truth under 9 times in 10.
@@ -73,7 +71,8 @@ def estimate(values: Iterable[Real] | Iterable[Iterable[Real]] | Table) -> Estim
 
     Warns:
         RuntimeWarning: If there is no error bar: the values are constant or not all finite, R-hat
-            is over 1.05, the effective size is under 35, a run is frozen, the runs move together,
+            is over 1.05 and over what chance gives runs so short, the values are correlated or few
+            and their effective size is under 35, a run is frozen, the runs move together,
             an event has under 10 effective occurrences, or the tails are too heavy for a variance.
 
     Examples:
@@ -105,19 +104,20 @@ def _estimate(runs: Array) -> Estimate:
 
     scale = float(np.ptp(runs))  # In this unit, no square overflows or underflows.
     scaled, pieces = (runs - mean) / scale, (halves - mean) / scale
-    tau = max(_autocorrelation_time(_autocorrelations(pieces)), 1 / math.log10(halves.size))
+    rho = _autocorrelations(pieces)
+    tau = max(_autocorrelation_time(rho), 1 / math.log10(halves.size))
     size = halves.size / tau
     # Ranks show pieces that lie apart, and ranks of the distance from the median unequal spreads.
     r_hat = max(_r_hat(checks.normal_scores(x)) for x in (halves, abs(halves - np.median(halves))))
 
     longer = "Drop a burn-in, run for longer, or change the proposal."
-    if checks.move_together(scaled, tau):
+    if checks.move_together(scaled):
         doubt = "The runs move together, so they are not independent. Give each run its own seed. "
         doubt += "If the runs are columns, pass values.T. Of a state's coordinates, take one."
-    elif r_hat > _LARGEST_R_HAT:
+    elif r_hat > _LARGEST_R_HAT and r_hat > checks.r_hat_by_chance(pieces, _within(pieces)):
         doubt = f"The runs or their halves disagree, with R-hat {r_hat:.2f}: too short, or stuck."
         doubt += f" {longer}"
-    elif size < _FEWEST_EFFECTIVE:
+    elif size < _FEWEST_EFFECTIVE and not _look_independent(rho, halves.size):
         doubt = f"The run is too short: its effective size is only {size:.1f}. {longer}"
     elif checks.is_frozen(runs):
         doubt = f"A run is frozen: it stays at one value far longer than is usual for it. {longer}"
@@ -130,6 +130,18 @@ def _estimate(runs: Array) -> Estimate:
     else:
         return Estimate(mean, scale * float(scaled.std(ddof=1)) / math.sqrt(size), size, r_hat)
     return Estimate(mean, math.inf, size, r_hat, doubt)
+
+
+def _within(pieces: Array) -> float:
+    """The autocorrelation time that the pieces show, each around its own mean."""
+    if not np.ptp(pieces, axis=1).any():
+        return 1
+    return max(_autocorrelation_time(_autocorrelations(pieces - pieces.mean(axis=1)[:, None])), 1)
+
+
+def _look_independent(rho: Array, count: int) -> bool:
+    """Whether there are enough values, and chance explains the correlation of successive ones."""
+    return bool(count >= _FEWEST_EFFECTIVE and rho[1] < 2 / math.sqrt(count))
 
 
 def _r_hat(pieces: Array) -> float:

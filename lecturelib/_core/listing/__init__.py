@@ -1,0 +1,1 @@
+"""Listing states: those within reach of a rule, and the assignments to a graph's vertices."""

@@ -1,0 +1,68 @@
+"""The weights of a graph's edges, as a matrix."""
+
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lecturelib._core.data.matrix import Matrix
+from lecturelib._core.data.numbers import Numbers
+from lecturelib._core.data.states import States
+from lecturelib._core.reading.arguments import read_number, rounding_of
+from lecturelib._core.reading.graphs import Graph
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+def read_adjacency(graph: "nx.Graph[Any]", weight: Any) -> tuple[States, Matrix]:
+    """The vertices, and the weight from each to each: 1 for each edge, if no weight is named."""
+    read = Graph(graph)
+    states, A = read.vertices, Matrix(read.starts, read.targets, Numbers(read.sources >= 0))
+    if isinstance(weight, bool):
+        raise TypeError('weight is the name of an edge attribute. Give, say, weight="weight".')
+    if weight is not None or graph.is_multigraph():
+        A = _weights(graph, states, weight)
+    if weight is None and graph.is_directed() and _holds_a_chain(graph):
+        raise ValueError(
+            "The weights of the edges are a chain's probabilities. For that chain, pass "
+            'weight="weight". For the walk that ignores them, pass nx.DiGraph(list(graph.edges)).'
+        )
+    if not (degrees := A.lengths).all():
+        x = states.labels[degrees.argmin()]
+        attribute = "" if weight is None else f", **{{{weight!r}: 1}}"
+        raise ValueError(
+            f"The walk cannot leave {x!r}, which has no outgoing edge"
+            f"{'' if weight is None else ' of positive weight'}. "
+            f"Remove it, or give it a loop: graph.add_edge({x!r}, {x!r}{attribute})."
+        )
+    return states, A
+
+
+def _holds_a_chain(graph: "nx.Graph[Any]") -> bool:
+    """Whether the weights out of each vertex sum to 1, and those out of some vertex differ."""
+    differ = False
+    for _, around in graph.adjacency():
+        row: list[Any] = [data.get("weight") for data in around.values()]
+        if not all(isinstance(p, Real) for p in row) or abs(sum(row) - 1) > 1e-6:
+            return False
+        differ |= min(row) != max(row)
+    return differ
+
+
+def _weights(graph: "nx.Graph[Any]", states: States, weight: Any) -> Matrix:
+    ends, values, kinds = [], [], set()
+    for u, v, attributes in graph.edges(data=True):
+        data: Any = {None: 1} if weight is None else attributes
+        if weight not in data:
+            raise ValueError(f"The edge {(u, v)!r} has no {weight!r}. Give every edge one.")
+        value = read_number(data[weight], name := f"The {weight!r} of the edge {(u, v)!r}")
+        if value < 0:
+            raise ValueError(f"{name} is {value}. A weight cannot be negative.")
+        i, j = states.positions[u], states.positions[v]
+        for pair in {(i, j)} if graph.is_directed() else {(i, j), (j, i)}:
+            ends.append(pair)
+            values.append(value)
+        kinds.add(type(data[weight]))
+    x, y = np.array(ends, dtype=int).reshape(-1, 2).T
+    return Matrix.of(len(states), x, y, Numbers.of(values), rounding_of(kinds))

@@ -1,0 +1,8 @@
+"""An error bar for the mean of a run.
+
+`_estimate` finds the bar, and `_checks` has the signs that there can be none.
+"""
+
+from lecturelib.estimating._estimate import Estimate, estimate
+
+__all__ = ["Estimate", "estimate"]
