@@ -4,15 +4,17 @@ From $x$ the chain proposes $y$ with probability $Q(x, y)$, and accepts with pro
 $\min\{1, \pi(y) Q(y, x) / (\pi(x) Q(x, y))\}$. Otherwise it stays at $x$.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, SupportsFloat, TypeVar
 
 import numpy as np
 
 from lecturelib._core.data.labels import native
+from lecturelib._core.data.loops import batches
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Numbers, minimum
 from lecturelib._core.data.paths import recorded, stacked
@@ -197,18 +199,20 @@ def metropolis_sample(
         True
     """
     steps, every = read_count(steps, "steps"), read_count(every, "every", least=1)
-    own = Sampler(start, propose, log_weight, log_proposal, steps, np.random.default_rng(rng))
+    own = Sampler(
+        start, propose, log_weight, log_proposal, steps, rng := np.random.default_rng(rng)
+    )
     x, accepted = own.copy(start), 0
 
     def states() -> Iterator[Any]:
         nonlocal x, accepted
         here = own.first_log_weight
         yield x
-        for log_u in own.log_uniforms(progress):
-            y, there, log_q = own.propose(x, here)  # y, ln π(y), and ln(Q(y, x) / Q(x, y))
-            if (
-                log_u < there - here + log_q
-            ):  # So the chance is π(y) Q(y, x) / (π(x) Q(x, y)), or 1.
+        for _ in chain.from_iterable(batches(steps, progress, size=1024)):
+            y, there, correction = own.propose(x, here)  # y, ln π(y), and ln(Q(y, x) / Q(x, y))
+            gain = there - here + correction
+            # Accept with the chance min{1, exp(gain)} = min{1, π(y) Q(y, x) / (π(x) Q(x, y))}.
+            if gain >= 0 or rng.random() < math.exp(gain):
                 x, here, accepted = own.copy(y), there, accepted + 1
             yield x
 

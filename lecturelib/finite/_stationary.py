@@ -81,10 +81,8 @@ def require_reversible(structure: Structure, states: States) -> None:
     """Name the state or the pair at which no positive π is in detailed balance."""
     structure.require_recurrent(states)
     if not is_balanced(structure):
-        [pair, *_] = violations(structure.P, states, stationary_laws(structure), 0) or [
-            "flows differ"
-        ]
+        pairs = violations(structure.P, states, stationary_laws(structure), 0)[:1]
         raise ValueError(
-            f"The chain is not reversible: the {pair}. Use .absolute_gap(), or "
-            ".bottleneck_ratio(subset) with a set of your own."
+            f"The chain is not reversible{''.join(f': the {pair}' for pair in pairs)}. Use "
+            ".absolute_gap(), or .bottleneck_ratio(subset) with a set of your own."
         )

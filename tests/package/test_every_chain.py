@@ -13,7 +13,7 @@ import pytest
 import lecturelib as ll
 from tests.package.finite.chains import assert_fits
 
-QUESTIONS = "distribution simulate first_passage passage_times drift markov_chain".split()
+QUESTIONS = ["distribution", "simulate", "first_passage", "passage_times", "drift", "markov_chain"]
 RING = {x: {(x - 1) % 4: F(1, 3), (x + 1) % 4: F(2, 3)} for x in range(4)}
 EDGE = nx.path_graph("ab")
 

@@ -6,13 +6,11 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from io import BytesIO
-from itertools import chain
 from numbers import Number
 from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.loops import batches
 from lecturelib._core.reading.arguments import read_logarithm
 
 Propose = Callable[[Any, np.random.Generator], Any]
@@ -51,21 +49,13 @@ class Sampler:
         steps: int,
         rng: np.random.Generator,
     ) -> None:
-        self.functions, self.steps, self.rng = (propose, log_weight, log_proposal), steps, rng
+        self.functions, self.rng = (propose, log_weight, log_proposal), rng
         self.first_log_weight = read_logarithm(log_weight(copy_of(start)), "log_weight", start)
         if self.first_log_weight == -math.inf:
             raise ValueError(
                 f"The start {start!r} has weight zero. Start where log_weight is finite."
             )
         self.copy = _tried(propose, start, trials=min(steps, 10 + steps // 20, 200))
-
-    def log_uniforms(self, progress: bool) -> Iterator[float]:
-        # Whole batches, so that a longer run begins like a shorter one.
-        logs = (
-            (-self.rng.standard_exponential(256))[: len(b)]
-            for b in batches(self.steps, progress, 256)
-        )
-        return chain.from_iterable(map(np.ndarray.tolist, logs))
 
     def propose(self, x: Any, here: float) -> tuple[Any, float, float]:
         propose, log_weight, log_proposal = self.functions
@@ -103,9 +93,9 @@ def _tried(propose: Propose, start: Any, trials: int) -> Callable[[Any], Any]:
             propose, start, trials
         ):
             raise ValueError(
-                "The start holds integers, so NumPy would cut off the fraction of what propose "
-                "stores in an array of them. Start from floats, such as np.array([0.0, 0.0]), or "
-                "let propose round the step."
+                "The start has no floats, so NumPy would cut off the fraction of what propose "
+                "stores in an array of integers. Start from floats, such as np.array([0.0, 0.0]), "
+                "or let propose round the step."
             )
     if all(_is_numeric(part) or isinstance(part, str) for part in parts):
         return copy_of

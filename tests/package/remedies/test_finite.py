@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction as F
 from functools import cache
+from itertools import count
 
 import networkx as nx
 import numpy as np
@@ -217,6 +218,12 @@ def in_place(box, rng):
     return box
 
 
+def in_place_after(calls):
+    """A proposal whose slip the trials at the door cannot see."""
+    done = count()
+    return lambda box, rng: in_place(box if next(done) > calls else Box(box.x), rng)
+
+
 def boxes(propose):
     return sample(Box(0), propose, lambda box: LOGS[box.x])
 
@@ -264,7 +271,7 @@ METROPOLIS = [
          lambda m: near(gamma(m.run("-math.inf", math=math)).path.mean(), 2, 0.1)),
     Case("must return the proposed state", lambda: sample([0], lambda x, rng: None, len),
          lambda m: visits_by_weight(sample([0], in_a_list, lambda x: LOGS[x[0]]).array[:, 0])),
-    Case("Let it change a copy", lambda: boxes(lambda b, r, k=iter(range(10**9)): in_place(b if next(k) > 200 else Box(b.x), r)),
+    Case("Let it change a copy", lambda: boxes(in_place_after(200)),
          lambda m: visits_by_weight([b.x for b in boxes(lambda b, r: in_place(Box(b.x), r)).path])),
     Case("with a function f of your own", lambda: sample("a", lambda x, rng: x, len).array,
          lambda m: visits_by_weight(m.run("[f(x) for x in path]", f=lambda box: box.x,
