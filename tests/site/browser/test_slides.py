@@ -12,6 +12,7 @@ from lecturelib._docs.exports.decks import ROUTE, address
 from lecturelib._docs.exports.lessons import Lesson, notebook, script
 from lecturelib._docs.pages.typesetting import mathml
 from tests.site.browser.accessibility import violations
+from tests.site.browser.engines import evaluate, wait_until
 from tests.site.browser.paper import cut_off_in_print
 from tests.site.course import LESSONS, bytes_fetched, html, markdown, slow_except
 
@@ -377,3 +378,35 @@ def test_the_routes_notes_are_whole_and_each_is_on_one_slide(project_slides):
     notes = [text.strip() for text in notes if text.strip()]
     assert [text for text in notes if not re.search(r"[.?!:]\W*$", text)] == []
     assert len(notes) == len(set(notes))
+
+
+@pytest.mark.slow
+def test_the_notes_window_works_a_figure_in_webkit(webkit, site):
+    from selenium.webdriver.common.actions.action_builder import ActionBuilder
+
+    def has(selector):
+        return evaluate(
+            webkit, "(it) => Boolean(document.querySelector(it)?.offsetWidth)", selector
+        )
+
+    webkit.navigate(f"{site.url}{address('lecture/colorings.md')}#/try-recoloring")
+    wait_until(lambda: not has(".waiting"))
+    webkit.find_element("css selector", "body").send_keys("s")
+    wait_until(lambda: len(webkit.window_handles) == 2)
+    (notes,) = set(webkit.window_handles) - {webkit.current_window_handle}
+    webkit.switch_to.window(notes)
+    wait_until(lambda: has(".current .figure"))
+    # This driver does not find the elements that another window has made.
+    middle = """async () => {
+        const sheets = [...document.querySelectorAll("link[rel=stylesheet]")];
+        while (!sheets.every((link) => link.sheet)) await new Promise(requestAnimationFrame);
+        await document.fonts.ready;
+        for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+        const box = document.querySelector(".current .buttons button").getBoundingClientRect();
+        return [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
+    }"""
+    mouse = ActionBuilder(webkit)
+    mouse.pointer_action.move_to_location(*evaluate(webkit, middle)).click()
+    mouse.perform()
+    status = "() => opener.document.querySelector('.present .status').textContent"
+    wait_until(lambda: evaluate(webkit, status).startswith("Step 1:"))

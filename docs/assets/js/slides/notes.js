@@ -15,7 +15,10 @@ export const isNotesWindow = location.search === "?notes" && Boolean(opener);
 /** In the speaker's window: ask the deck to fill it, which it does once it is ready. */
 export function awaitDeck() {
   document.body.replaceChildren(html("p", { class: "waiting" }, "Waiting for the slides in the other window."));
-  setInterval(() => document.querySelector(".waiting") && opener?.postMessage(EMPTY, location.origin), 200);
+  setInterval(() => {
+    // A statement, because Safari loses the sender of a message that is posted by a tail call.
+    if (document.querySelector(".waiting")) opener?.postMessage(EMPTY, location.origin);
+  }, 200);
 }
 
 /** @param {Deck} deck */
