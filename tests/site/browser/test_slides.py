@@ -349,9 +349,8 @@ def test_the_notes_window_outlasts_a_reload_of_either_window(project_slides):
         with notes.expect_event("load"):
             window.reload()
         expect(notes.locator(".current section")).to_be_visible()
-        before = present(deck).get_attribute("id")
-        notes.keyboard.press("End" if window is notes else "Home")
-        expect(present(deck)).not_to_have_id(before)
+        notes.keyboard.press("b")
+        expect(deck.locator(".reveal.paused")).to_have_count(1)
 
 
 @pytest.mark.slow

@@ -137,7 +137,7 @@ function fitBlock(body, { parts, lead }, number) {
   block.prepend(html("div", { class: "source" }, source));
   block.append(...block.querySelectorAll(":is(.tabbed-set, .result) :is(.stale, .output)"));
   block.querySelectorAll("details.code, .tabbed-set, .result").forEach((frame) => frame.remove());
-  if (lead) body.append(html("p", { class: "lead" }, ...lead.childNodes));
+  if (lead) body.append(lead);
   body.append(block);
   block.classList.toggle("draws-only", drawsOnly);
   block.setAttribute("data-prevent-swipe", "");

@@ -28,12 +28,14 @@ export function splitLead(sentences) {
 export function leadOf(block) {
   for (let before = block.previousElementSibling; before && !before.matches("h1, h2, h3, summary, .admonition-title"); before = before.previousElementSibling) {
     const title = before.querySelector(":scope:not(.proof) > .admonition-title");
-    if (title) return html("p", {}, ...title.cloneNode(true).childNodes, ", in code.");
+    if (title) return html("p", { class: "lead" }, ...title.cloneNode(true).childNodes, ", in code.");
     const sentences = before.matches("p") ? sentencesOf(before) : [];
     // A sentence that runs through a formula would be only half there.
     if (before.previousElementSibling?.matches(".formula") && /^[a-z]/.test(before.textContent ?? "")) sentences.shift();
     if (before.nextElementSibling !== block && !END.test(before.textContent ?? "")) sentences.pop();
-    if (sentences.length) return paragraphOf(splitLead(sentences).lead);
+    // A box's text is on the slide before as well.
+    const kind = block.parentElement?.matches("article") ? "lead" : "lead repeated";
+    if (sentences.length) return html("p", { class: kind }, ...paragraphOf(splitLead(sentences).lead).childNodes);
   }
   return undefined;
 }
