@@ -18,6 +18,7 @@ from lecturelib.estimating import Estimate, estimate
 from lecturelib.finite import (
     BalanceViolation,
     CommunicatingClass,
+    Congestion,
     MarkovChain,
     fit_chain,
     random_walk,
@@ -37,6 +38,7 @@ __all__ = [
     "Chain",
     "ColoringChain",
     "CommunicatingClass",
+    "Congestion",
     "Contraction",
     "CountEstimate",
     "CountableChain",

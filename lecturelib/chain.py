@@ -331,3 +331,8 @@ class Chain:
 def rule_of(chain: Chain) -> Rule:
     """Its rows as plain dicts, for states that it has read already."""
     return chain._row
+
+
+def known_states(chain: Chain) -> Iterable[Any]:
+    """All its states, or none if it does not know them."""
+    return (chain._whole() or [()])[0]

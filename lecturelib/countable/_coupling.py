@@ -11,10 +11,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from lecturelib._core.data.numbers import Number, number_text
+from lecturelib._core.data.states import States
 from lecturelib._core.linalg.transport import cheapest_plan
-from lecturelib._core.reading.arguments import read_number
+from lecturelib._core.reading.arguments import read_eps, read_number
 from lecturelib._core.reading.rules import Row, read_row, watched
-from lecturelib.chain import Chain, rule_of
+from lecturelib.chain import Chain, known_states, rule_of
+from lecturelib.countable import _path_coupling
 from lecturelib.countable._chain import CountableChain
 from lecturelib.inputs import Real, State
 
@@ -113,18 +115,55 @@ class Coupling(CountableChain):
             >>> cube.coupling().contraction(hamming, [("000", "001"), ("000", "111")])
             factor 2/3, at '000' and '001'
         """
-        worst, rule = None, watched(self._row)
-        for x, y in map(self.read_state, pairs):
-            if x == y:
-                continue
-            if not (before := _length(distance, x, y)):
-                raise ValueError(f"distance({x!r}, {y!r}) is 0. Make it positive, as they differ.")
-            after = sum(p * _length(distance, *pair) for pair, p in rule((x, y)).items())
-            if worst is None or after / before > worst.factor:
-                worst = Contraction(after / before, (x, y))
-        if worst is None:
+        step, edges = watched(self._row), self._edges(distance, pairs)
+        found = (
+            Contraction(
+                sum(p * _length(distance, *z) for z, p in step(pair).items()) / before, pair
+            )
+            for pair, before in edges.items()
+        )
+        return max(found, key=lambda contraction: contraction.factor)
+
+    def mixing_bound(
+        self, distance: Distance, pairs: Iterable[tuple[State, State]], eps: Real = 0.25
+    ) -> int:
+        r"""A proved upper bound on the mixing time, by path coupling, on the states of the `pairs`.
+
+        The pairs are the edges of a graph, and `distance` gives only their lengths. Let
+        $1 - \alpha$ be the largest factor by which a step from an edge changes the mean shortest
+        path between the copies. The bound is $\lceil \ln(L / \varepsilon) / \alpha \rceil$, where
+        $L$ is the graph's diameter over its least length.
+
+        Raises:
+            ValueError: If a hypothesis fails: a marginal is wrong, a length is not positive, the
+                graph is not connected, a step leaves it, it lacks a state that the chain knows of,
+                or $\alpha$ is not positive beyond rounding. The message says where.
+
+        Examples:
+            >>> from lecturelib import UpdateChain, hamming
+            >>> def update(x, move):
+            ...     k, bit = move
+            ...     return x[:k] + bit + x[k + 1 :]
+            >>> square = UpdateChain(update, [(k, bit) for k in range(2) for bit in "01"])
+            >>> sides = [("00", "01"), ("01", "11"), ("11", "10"), ("10", "00")]
+            >>> square.coupling().mixing_bound(hamming, sides)
+            5
+        """
+        pairs = list(map(self.read_state, pairs))
+        edges, states = self._edges(distance, pairs), States({x: 0 for pair in pairs for x in pair})
+        for x in (x for x in known_states(self._chain) if x not in states):
+            raise ValueError(f"The chain has the state {x!r}, which is in no pair. Add one.")
+        step = watched(self._row)
+        return _path_coupling.mixing_bound(states, edges, step, read_eps(eps))
+
+    def _edges(self, distance: Distance, pairs: Iterable[Any]) -> dict[Any, Any]:
+        """The pairs of different states, with their distances."""
+        edges = {(x, y): _length(distance, x, y) for x, y in map(self.read_state, pairs) if x != y}
+        for x, y in (pair for pair in edges if not edges[pair]):
+            raise ValueError(f"distance({x!r}, {y!r}) is 0. Make it positive, as they differ.")
+        if not edges:
             raise ValueError("There is no pair of different states. Give at least one.")
-        return worst
+        return edges
 
     def read_state(self, x: object) -> tuple[Any, Any]:
         if not (isinstance(x, tuple | list) and len(x) == 2):

@@ -6,8 +6,8 @@ The *flow* out of $S$ is $Q(S, S^c) = \sum_{x \in S, y \notin S} \pi(x) P(x, y)$
 
 import numpy as np
 
-from lecturelib._core.data.numbers import TINY, Array, Number, answer
-from lecturelib._core.linalg.spectrum import end_of_spectrum
+from lecturelib._core.data.numbers import TINY, Array, Number, Numbers, answer
+from lecturelib._core.linalg.spectrum import end_of_spectrum, tiny_gap
 from lecturelib.finite._stationary import stationary_laws
 from lecturelib.finite._structure import Structure
 
@@ -21,32 +21,55 @@ def bottleneck_ratio(structure: Structure, inside: Array) -> Number:
             "The set, or else the rest, has no stationary mass. Split the recurrent states."
         )
     out = inside[x] & ~inside[y]
-    flow = (pi[x[out]] * P.values[out]).sum_by(np.zeros(out.sum(), int), 1)
+    flow = (pi[x[out]] * P.values[out]).total()
     return answer((flow / mass).entries().max())  # The smaller side gives the larger ratio.
 
 
-def spectral_gap(structure: Structure) -> float:
-    """The Dirichlet form of the second eigenvector. Unlike 1 - λ₂, it keeps a tiny gap's digits."""
-    P, pi = structure.P, stationary_laws(structure).floats()
-    v, x, y = end_of_spectrum(P, pi)[1], P.sources, P.targets
-    # With f = v/√π, this is half the sum of π(x) P(x, y) (f(x) - f(y))².
-    return float(np.sum((np.sqrt(P.entries) * v[x] - np.sqrt(P[y, x].floats()) * v[y]) ** 2) / 2)
+def rayleigh_quotient(structure: Structure, values: Numbers) -> Number:
+    """E(f) / Var(f), where E(f) is half the sum of π(x) P(x, y) (f(x) - f(y))²."""
+    P, pi = structure.P, stationary_laws(structure, may_iterate=False)
+    f = values.array if P.is_exact else values.floats()
+    f = f - f[pi.floats().argmax()]  # So that taking off the mean loses no digits.
+    if not f.any():
+        raise ValueError("f is constant, so it has no variance. Give a function that varies.")
+    change, spread = Numbers(abs(f[P.sources] - f[P.targets])), Numbers(abs(f - pi.entries() @ f))
+    form = (pi[P.sources] * P.values * change * change).total() / 2
+    return answer((form / (pi * spread * spread).total()).entries()[0])
+
+
+def second_eigenpair(structure: Structure) -> tuple[float, Array]:
+    """The gap 1 - λ₂ of an irreducible, reversible chain, and an eigenvector of λ₂."""
+    P, pi = structure.P, stationary_laws(structure)
+    v, x, y = end_of_spectrum(P, pi.floats())[1], P.sources, P.targets
+    # The Dirichlet form of f = v/√π keeps more digits than 1 - λ₂ does, but not those of any gap.
+    gap = np.sum((np.sqrt(P.entries) * v[x] - np.sqrt(P[y, x].floats()) * v[y]) ** 2) / 2
+    if gap < (1e-8 if P.n <= 1000 else 1e-11):
+        return tiny_gap(P, pi)
+    return float(gap), v / np.sqrt(np.maximum(pi.floats(), TINY))
 
 
 def sweep_cut(structure: Structure) -> Array:
     """Sort the states by the second eigenvector, and try every cut of that order."""
     P, pi = structure.P, stationary_laws(structure).floats()
-    order = np.argsort(end_of_spectrum(P, pi)[1] / np.sqrt(np.maximum(pi, TINY)), kind="stable")
+    order = np.argsort(second_eigenpair(structure)[1], kind="stable")
     best, least = order[:1], np.inf
     for states in order, order[::-1]:  # Each side is added up from its own end, to keep its digits.
         place, flow = np.argsort(states), pi[P.sources] * P.entries
         x, y = place[P.sources], place[P.targets]
-        # A move forward leaves the first k states when x < k <= y.
-        out = (np.bincount(x, flow * (x < y), P.n) - np.bincount(y, flow * (x < y), P.n)).cumsum()
-        mass = pi[states].cumsum()
+        out, mass = _flows_across(x[x < y], y[x < y], flow[x < y], P.n), pi[states].cumsum()
         ratios = np.where(
             (mass > TINY) & (mass <= 0.5 + 1e-12), out / np.maximum(mass, TINY), np.inf
         )
         if ratios.min() < least * (1 - 1e-9):
             best, least = states[: ratios.argmin() + 1], ratios.min()
     return best
+
+
+def _flows_across(x: Array, y: Array, flow: Array, n: int) -> Array:
+    """For each k, the total flow of the moves with x ≤ k < y. Subtracting would lose a tiny one."""
+    total, cuts = np.zeros(n), np.arange(n)
+    while len(x):  # Add to the odd cut at each end of a move. Then take the cuts two at a time.
+        total += (np.bincount(x, flow * (x % 2), n) + np.bincount(y - 1, flow * (y % 2), n))[cuts]
+        x, y, cuts = (x + 1) // 2, y // 2, cuts // 2
+        x, y, flow = x[x < y], y[x < y], flow[x < y]
+    return total

@@ -1,7 +1,7 @@
 """A chain on finitely many states: $P(x, y)$ is the probability of a step from $x$ to $y$."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +29,7 @@ from lecturelib._core.sampling.passages import Sample
 from lecturelib.chain import Chain
 from lecturelib.finite import _bottlenecks, _hitting, _mixing, _variance
 from lecturelib.finite._balance import BalanceViolation, is_balanced, unbalanced, violations
+from lecturelib.finite._congestion import Congestion, congestion
 from lecturelib.finite._stationary import require_reversible, rounded_law, stationary_laws
 from lecturelib.finite._structure import CommunicatingClass, Structure, reached
 from lecturelib.inputs import Distribution, Real, Start, State, StateSet, TransitionMatrix, Values
@@ -103,6 +104,13 @@ class MarkovChain(Chain):
         chain = self if self.is_irreducible() else self.markov_chain(*law)
         chain._structure.require_one_closed_class(chain._states)
         return chain, chain._spread_out(law)
+
+    def _require_reversible_class(self) -> None:
+        require_reversible(self._structure, self._states)
+        if len(self) == 1 or not self.is_irreducible():
+            x, y = (self._states.label(k) for k in self._structure.roots[[0, -1]])
+            fault = f"{x!r} cannot reach {y!r}" if len(self) > 1 else "it has one state"
+            raise ValueError(f"The chain needs one class, of two states or more, but {fault}.")
 
     def _vector(self, values: Array) -> StateVector:
         return vector_of(self._states, values)
@@ -433,9 +441,10 @@ class MarkovChain(Chain):
         return _mixing.eigenvalues(self.to_float()._structure)
 
     def absolute_gap(self) -> float:
-        """1 minus the second largest modulus of an eigenvalue.
+        r"""1 minus the second largest modulus of an eigenvalue.
 
-        It is exactly 0 for a chain that does not converge, and 1 for a chain with one state.
+        It is exactly 0 for a chain that does not converge, and 1 for a chain with one state. Where
+        the chain is reversible and $\lambda_2$ decides, it is `spectral_gap`.
 
         Raises:
             ValueError: If the chain has too many states.
@@ -453,10 +462,12 @@ class MarkovChain(Chain):
     def spectral_gap(self) -> float:
         r"""$1 - \lambda_2$, where $\lambda_2$ is a reversible chain's second largest eigenvalue.
 
-        It is 0 for a chain with several classes, and 1 for a chain with one state.
+        It has a small relative error, however tiny it is. It is 0 for a chain with several classes,
+        and 1 for a chain with one state.
 
         Raises:
-            ValueError: If the chain is not reversible, or is too large.
+            ValueError: If the chain is not reversible or is too large, or if the gap is past the
+                range of a float. For a gap under 1e-11, the size limit is that of `eigenvalues`.
 
         Examples:
             >>> flip = MarkovChain([[0, 1], [1, 0]])
@@ -466,7 +477,7 @@ class MarkovChain(Chain):
         require_reversible(self._structure, self._states)
         if len(self) == 1 or not self.is_irreducible():
             return float(len(self) == 1)
-        return _bottlenecks.spectral_gap(self.to_float()._structure)
+        return _bottlenecks.second_eigenpair(self.to_float()._structure)[0]
 
     def bottleneck_ratio(self, subset: StateSet) -> Number:
         r"""$Q(S, S^c) / \min\{\pi(S), \pi(S^c)\}$, where $Q(S, S^c)$ is the flow out of $S$.
@@ -488,6 +499,50 @@ class MarkovChain(Chain):
         self._structure.require_one_closed_class(self._states)
         return _bottlenecks.bottleneck_ratio(self._structure, inside)
 
+    def rayleigh_quotient(self, f: Values) -> Number:
+        r"""The Dirichlet form of `f` over its variance, which is at least the spectral gap.
+
+        The form is $\frac12 \sum_{x,y} \pi(x) P(x, y) (f(x) - f(y))^2$. The answer is exact if the
+        chain and `f` are.
+
+        Args:
+            f: A number for each state: a mapping, a function, or a sequence in state order.
+
+        Raises:
+            ValueError: If the chain is not irreducible and reversible, or `f` is constant.
+
+        Examples:
+            >>> import networkx as nx
+            >>> random_walk(nx.path_graph(5)).rayleigh_quotient(lambda x: x)
+            Fraction(1, 3)
+        """
+        self._require_reversible_class()
+        values = read_function(f, self._states)
+        chain = self if values.is_exact else self.to_float()
+        return _bottlenecks.rayleigh_quotient(chain._structure, values)
+
+    def congestion(self, path: Callable[[Any, Any], Iterable[State]]) -> Congestion:
+        r"""The congestion $\rho$ of a choice of paths. The spectral gap is at least $1 / \rho$.
+
+        Each ordered pair loads every edge of its path with $\pi(x) \pi(y)$ times the path's length.
+        Then $\rho$ is the largest ratio of the load on an edge $(a, b)$ to $\pi(a) P(a, b)$.
+
+        Args:
+            path: `path(x, y)` lists the states from `x` to `y`, both included.
+
+        Raises:
+            ValueError: If the chain is not irreducible and reversible or has too many states, or
+                if a path has the wrong ends or takes a step that the chain cannot.
+
+        Examples:
+            >>> import networkx as nx
+            >>> line = nx.path_graph(4)
+            >>> random_walk(line).congestion(lambda x, y: nx.shortest_path(line, x, y))
+            congestion 5/2, from 1 to 2
+        """
+        self._require_reversible_class()
+        return congestion(self._structure, self._states, path)
+
     def sweep_cut(self) -> frozenset[Any]:
         r"""The level set of the second eigenvector with the least bottleneck ratio.
 
@@ -503,9 +558,7 @@ class MarkovChain(Chain):
             >>> sorted(random_walk(nx.lollipop_graph(6, 3)).sweep_cut())
             [6, 7, 8]
         """
-        require_reversible(self._structure, self._states)
-        if len(self) == 1 or not self.is_irreducible():
-            raise ValueError("A sweep cut needs one class, of two states or more. See .classes().")
+        self._require_reversible_class()
         return frozenset(self.states[x] for x in _bottlenecks.sweep_cut(self.to_float()._structure))
 
     def tv_distances(self, steps: int, start: Start = None) -> Array:

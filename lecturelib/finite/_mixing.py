@@ -14,6 +14,7 @@ from lecturelib._core.linalg import spectrum
 from lecturelib._core.linalg.elimination import solve
 from lecturelib._core.linalg.powers import power
 from lecturelib.finite._balance import balancing_weights, is_balanced
+from lecturelib.finite._bottlenecks import second_eigenpair
 from lecturelib.finite._stationary import stationary_laws
 from lecturelib.finite._structure import Structure
 
@@ -38,17 +39,17 @@ def absolute_gap(structure: Structure) -> float:
     if not structure.converges():
         return 0.0
     P = structure.P
-    if P.n > 1000 and P.density < 0.1 and len(structure.roots) == 1 and is_balanced(structure):
-        pi = stationary_laws(structure).floats()
-        second = spectrum.end_of_spectrum(P, pi)[0]
+    if P.n > 1 and len(structure.roots) == 1 and is_balanced(structure):
+        gap = second_eigenpair(structure)[0]
         # By Gershgorin's theorem, no eigenvalue is below twice the least loop, less 1.
-        if 1 - 2 * P.sparse().diagonal().min() > second:
-            second = max(second, -spectrum.end_of_spectrum(P, pi, sign=-1)[0])
+        if 2 * P[np.arange(P.n), np.arange(P.n)].floats().min() >= gap:
+            return min(gap, 1.0)
+        rest = 1 + spectrum.end_of_spectrum(P, stationary_laws(structure).floats(), sign=-1)[0]
     else:
-        second = float(np.abs(eigenvalues(structure, 2)[1:]).max(initial=0))
-    if second > 1 - 1e-14:
+        gap, rest = 1.0, 1 - float(np.abs(eigenvalues(structure, 2)[1:]).max(initial=0))
+    if rest < 1e-13:
         warn("The gap is positive, but too small to tell from rounding. Use .mixing_time().")
-    return max(0.0, 1 - second)
+    return min(gap, max(0.0, rest), 1.0)
 
 
 def gets_within(structure: Structure, mu: Numbers, eps: Fraction) -> bool:

@@ -1,8 +1,8 @@
 """Spin systems, such as the hard-core and Ising models.
 
 Start with `_system`, which has the class `SpinSystem`. `_moves` has its rows, `_heat_bath` runs it,
-`_perfect` samples it exactly, and `_partition` sums its weights.
-`_model` holds what the user gave.
+`_influence` bounds its mixing time, `_perfect` samples it exactly, and `_partition` sums its
+weights. `_model` holds what the user gave.
 """
 
 from lecturelib.spins._system import SpinSystem, hard_core, ising, model_of

@@ -8,6 +8,7 @@ function* $Z$ is the sum of all the weights.
 import math
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator
+from fractions import Fraction
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -15,15 +16,15 @@ import numpy as np
 
 from lecturelib._core.data.loops import batches
 from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array, Number, Numbers, answer
+from lecturelib._core.data.numbers import Array, Number, Numbers, answer, ceil_of_log, number_text
 from lecturelib._core.data.paths import recorded
 from lecturelib._core.data.states import States
-from lecturelib._core.reading.arguments import Seed, read_count, read_number
+from lecturelib._core.reading.arguments import Seed, read_count, read_eps, read_number
 from lecturelib._core.reading.rules import Row
 from lecturelib._core.sampling import walks
 from lecturelib.countable import VertexChain
 from lecturelib.inputs import Real, Record, SpinState, TransitionMatrix, Values
-from lecturelib.spins import _heat_bath, _moves, _partition, _perfect
+from lecturelib.spins import _heat_bath, _influence, _moves, _partition, _perfect
 from lecturelib.spins._model import Model, read_model
 
 if TYPE_CHECKING:
@@ -134,6 +135,46 @@ class SpinSystem(VertexChain):
             1126.49
         """
         return _partition.log_partition(self._model)
+
+    def influence(self) -> Number:
+        """The largest total influence of a vertex on its neighbors.
+
+        The influence of $u$ on $v$ is the most that a change of $u$'s spin can move the
+        distribution of $v$'s new spin, in total variation. A spin whose field is 0 is left out.
+
+        Raises:
+            ValueError: If the system is not permissive: some spins of its neighbors leave a vertex
+                with none. Also if the neighbors have too many combinations of spins.
+
+        Examples:
+            >>> import networkx as nx
+            >>> hard_core(nx.petersen_graph(), "1/3").influence()
+            Fraction(3, 4)
+        """
+        return _influence.largest_total(self._model)[0]
+
+    def mixing_bound(self, eps: Real = 0.25) -> int:
+        r"""A proved upper bound on the mixing time, by Dobrushin's condition.
+
+        If the `influence` is $c < 1$, it is $\lceil \frac{n}{1 - c} \ln(n / \varepsilon) \rceil$.
+
+        Raises:
+            ValueError: If the system is not permissive, or some vertex has a total influence that
+                is not under 1 beyond rounding. The message names the vertex.
+
+        Examples:
+            >>> import networkx as nx
+            >>> hard_core(nx.petersen_graph(), "1/3").mixing_bound()
+            148
+        """
+        (total, u), n = _influence.largest_total(self._model), self._graph.n
+        if total >= (1 if self._model.is_exact else 1 - 1e-12):
+            raise ValueError(
+                f"Dobrushin's condition fails: vertex {u!r} has the total influence "
+                f"{number_text(total)}, which is not under 1. The chain may still be fast: on a "
+                "small graph, try .markov_chain().mixing_time()."
+            )
+        return ceil_of_log(n / (1 - Fraction(total)), n / read_eps(eps))
 
     def run(
         self,

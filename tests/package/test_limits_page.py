@@ -75,6 +75,7 @@ PROBES = {
     "`MarkovChain.mixing_time`": [lambda n: ring(n).mixing_time()],
     "`MarkovChain.eigenvalues`": [lambda n: ring(n).eigenvalues()],
     "`Chain.simulate`, on a matrix": [lambda n: COIN.simulate(n, 0)],
+    "`MarkovChain.congestion`": [lambda n: ll.random_walk(nx.path_graph(n)).congestion(min)],
     "`metropolis_sample`": [lambda n: ll.metropolis_sample(0, min, abs, n)],
     "The values in": [lambda n: ll.estimate(np.broadcast_to(0.0, n))],
     "`fit_chain`": [lambda n: ll.fit_chain(range(1001), pseudocount=1)],

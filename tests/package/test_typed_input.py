@@ -72,7 +72,7 @@ def test_an_exact_number_does_not_turn_into_zero_or_infinity(work):
 
 def test_a_gap_lost_to_rounding_is_announced():
     with pytest.warns(RuntimeWarning, match="gap is positive"):
-        MarkovChain([[1, 1e-17], [1e-17, 1]]).absolute_gap()
+        MarkovChain([[1e-17, 1], [1, 1e-17]]).absolute_gap()
 
 
 def test_rounding_in_birth_and_death_rates():

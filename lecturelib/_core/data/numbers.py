@@ -135,6 +135,9 @@ class Numbers:
         np.maximum.at(top, groups, wide.imag)
         return narrow(_sums(_ldexp(wide.real, wide.imag - top[groups]), groups, n), top)
 
+    def total(self) -> "Numbers":
+        return self.sum_by(np.zeros(len(self), int), 1)
+
     def shares(self, groups: Array) -> "Numbers":
         """Each number divided by the sum of its group."""
         if not self.is_exact:

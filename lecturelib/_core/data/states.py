@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from itertools import compress
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 
@@ -55,7 +55,7 @@ class States:
         except TypeError:
             return False
 
-    def label(self, position: int) -> Any:
+    def label(self, position: SupportsIndex) -> Any:
         return self._given[position]
 
     def position(self, label: Any) -> int:

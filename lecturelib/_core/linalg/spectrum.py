@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import OPERATIONS, Limit, warn
+from lecturelib._core.data.budgets import OPERATIONS, Limit, TooLarge, warn
 from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array
+from lecturelib._core.data.numbers import Array, Numbers
 from lecturelib._core.linalg.sparse_elimination import Plan
 
 _DENSE = Limit(round((OPERATIONS.most / 1.6) ** (1 / 3)), "states")
@@ -48,33 +48,95 @@ def end_of_spectrum(P: Matrix, pi: Array, sign: int = 1) -> tuple[float, Array]:
 
     That is a vector of the symmetric matrix S that is similar to P. For P, divide it by √π.
     """
-    if P.n <= 400 or (P.density >= 0.1 and P.n <= _DENSE.most):
+    top = np.sqrt(pi)  # The eigenvector of 1.
+    if P.n <= 200 or (P.density >= 0.1 and P.n <= _DENSE.most):
         root = np.sqrt(P.rounded.dense())
-        top = np.sqrt(pi)  # The eigenvector of 1, which this moves out of the way.
-        values, vectors = np.linalg.eigh(sign * root * root.T - 3 * np.outer(top, top))
-        return sign * float(values[-1]), vectors[:, -1]
-    from scipy.sparse import eye_array
-    from scipy.sparse.linalg import splu
+        v = _dense_leading(S := sign * root * root.T + np.eye(P.n), top)
+    else:
+        from scipy.sparse import eye_array
 
-    root, top = P.sparse().sqrt(), np.sqrt(pi)
-    S = sign * (root * root.T) + eye_array(P.n)  # With no eigenvalue below 0.
-    if (v := _leading(lambda v: S @ v, top, 1e-13)) is None:
-        # Its eigenvalues crowd together. Those of (shift - S)^-1 lie far apart near the shift.
-        (plan := Plan(P)).check_work()
-        S, top, v = S[plan.order][:, plan.order], top[plan.order], None
-        solve: Any = S.dot
-        for _ in range(8):
-            v = _leading(solve, top, 1e-3, v)
-            value = v @ (S @ v)
-            if (error := np.linalg.norm(S @ v - value * v)) < 1e-13:
-                break
-            shift = min(value + 2 * error, 2 + 1e-12)
-            solve = splu((shift * eye_array(P.n) - S).tocsc(), permc_spec="NATURAL").solve
-        return sign * float(value - 1), v[np.argsort(plan.order)]
+        root = P.sparse().sqrt()
+        S = sign * (root * root.T) + eye_array(P.n)  # With no eigenvalue below 0.
+        v = _leading(S.dot, top, 1e-10, rounds=40)
+        if v is None or v @ (S @ v) > 2 - 1e-4:
+            try:
+                v = _by_shifts(S, top, Plan(P), v)
+            except TooLarge:
+                rounds = OPERATIONS.most // (100 * (S.nnz + 40 * P.n)) + 1
+                if (v := _leading(S.dot, top, 1e-13, rounds)) is None:
+                    raise
     return sign * float(v @ (S @ v) - 1), v
 
 
-def _leading(times: Any, top: Array, error: float, near: Array | None = None) -> Any:
+def _by_shifts(S: Any, top: Array, plan: Plan, near: Array | None) -> Any:
+    """Where the eigenvalues of S crowd together, those of (shift - S)^-1 lie far apart."""
+    from scipy.sparse import eye_array
+    from scipy.sparse.linalg import splu
+
+    plan.check_work()
+    S, top = S[plan.order][:, plan.order], top[plan.order]
+    v = _leading(S.dot, top, 1e-3) if near is None else near[plan.order]
+    for _ in range(8):
+        value = v @ (S @ v)
+        if (error := np.linalg.norm(S @ v - value * v)) < 1e-13:
+            break
+        # The negative pivots count the eigenvalues above the shift. Only that of `top` may be.
+        while True:
+            shift = min(value + (error := 2 * error), 2 + 1e-12)
+            factors = splu((shift * eye_array(len(v)) - S).tocsc(), "NATURAL", diag_pivot_thresh=0)
+            if shift > 2 or (factors.U.diagonal() < 0).sum() <= 1:
+                break
+        v = _leading(factors.solve, top, 1e-3, near=v)
+    return v[np.argsort(plan.order)]
+
+
+def tiny_gap(P: Matrix, pi: Numbers) -> tuple[float, Array]:
+    """1 - λ₂ with a small relative error, and an eigenvector of P itself.
+
+    Stop the chain at its likeliest state. Then the expected visits G invert I - P, up to a constant
+    function, and are found with no subtraction. So 1/gap is the largest eigenvalue that is left.
+    """
+    remedy = "For a bound that keeps its digits, use .bottleneck_ratio or .rayleigh_quotient."
+    _DENSE.check(P.n, "A gap that is lost in rounding", remedy)
+    logs, A, G = pi.logs(), P.dense(), np.zeros((P.n, P.n))
+    rest, top = np.arange(P.n) != logs.argmax(), np.exp(logs / 2)
+    with np.errstate(all="ignore"):
+        G[np.ix_(rest, rest)] = _visits(A[np.ix_(rest, rest)], A[rest, logs.argmax()])
+    if not (scale := G.max()) < 1e290:
+        raise ValueError("The gap is under 1e-280 or so, which is past the range of a float.")
+    # √π makes G symmetric. Take each entry from the rarer state's row, where it cannot underflow.
+    G, rise = G / scale, logs[:, None] - logs
+    S = np.where(rise <= 0, G, G.T) * np.exp(-abs(rise) / 2)
+    v = _dense_leading(S, top)
+    # On a rare state, v/√π is noise. A few steps of inverse iteration fill those in.
+    f = np.divide(v, top, out=np.zeros(P.n), where=(abs(v) > 1e-8) & (top > 1e-150))
+    for _ in range(3):
+        f = G @ (f - top**2 @ f)
+        f /= abs(f).max() or 1
+    return float(1 / (scale * (v @ S @ v))), f
+
+
+def _visits(Q: Array, leak: Array) -> Array:
+    """The inverse of I - Q, from those of its first half and of the chain watched on the second."""
+    if (h := len(Q) // 2) == 0:
+        return 1 / leak[:, None]
+    first = _visits(Q[:h, :h], leak[:h] + Q[:h, h:].sum(axis=1))
+    out, back = first @ Q[:h, h:], Q[h:, :h] @ first
+    second = _visits(Q[h:, h:] + Q[h:, :h] @ out, leak[h:] + back @ leak[:h])
+    return np.block([[first + out @ second @ back, out @ second], [second @ back, second]])
+
+
+def _dense_leading(S: Array, top: Array) -> Any:
+    """The leading eigenvector of a symmetric matrix with no negative eigenvalue, but for `top`."""
+    if len(S) > 400 and (v := _leading(S.dot, top, 1e-13, rounds=20)) is not None:
+        return v
+    S = S - np.outer(top, top @ S)
+    return np.linalg.eigh(S - np.outer(S @ top + top, top))[1][:, -1]
+
+
+def _leading(
+    times: Any, top: Array, error: float, rounds: int | None = None, near: Array | None = None
+) -> Any:
     """The leading eigenvector of a symmetric operator but for `top`, if Lanczos' method settles."""
     from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
@@ -85,7 +147,6 @@ def _leading(times: Any, top: Array, error: float, near: Array | None = None) ->
     operator = LinearOperator((len(top), len(top)), rest, dtype=float)
     first = np.random.default_rng(0).random(len(top)) if near is None else near
     try:
-        rounds = 30 if error < 1e-6 else None
         return eigsh(operator, k=1, v0=first, tol=error, maxiter=rounds)[1][:, 0]
     except ArpackError:
         return None

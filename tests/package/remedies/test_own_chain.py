@@ -4,7 +4,7 @@ import io
 import math
 import random
 from fractions import Fraction as F
-from itertools import count
+from itertools import count, pairwise
 
 import matplotlib.pyplot as plt
 import networkx as nx
@@ -523,7 +523,67 @@ def test_a_question_for_listed_states_names_the_call_that_lists_them():
         ll.ReflectingWalk("1/3").stationary()
 
 
-CASES = READINGS + STATES + VALUES + SETS + METROPOLIS + RULES + SPINS
+LINE_WALK = ll.random_walk(nx.path_graph(3))
+BOUNDS = [
+    Case(
+        "f is constant",
+        lambda: FLIP.rayleigh_quotient([1, 1]),
+        lambda m: FLIP.rayleigh_quotient([0, 1]) == 2,
+    ),
+    Case(
+        "List both of its ends",
+        lambda: FLIP.congestion(lambda x, y: [y]),
+        lambda m: FLIP.congestion(lambda x, y: [x, y]).ratio == F(1, 2),
+    ),
+    Case("takes the step (0, 2)", lambda: LINE_WALK.congestion(lambda x, y: [x, y])),
+    Case("Following every path", lambda: ll.random_walk(nx.path_graph(3001)).congestion(min)),
+    Case(
+        "does not contract",
+        lambda: Coupling.best(FLIP, ll.hamming).mixing_bound(ll.hamming, [("a", "b")]),
+    ),
+    Case(
+        "leads to",
+        lambda: UpdateChain(max, [5]).coupling().mixing_bound(max, [(0, 1)]),
+        lambda m: (
+            UpdateChain(max, [5]).coupling().mixing_bound(lambda x, y: 1, [(0, 1), (1, 5)]) == 3
+        ),
+    ),
+    Case("has the state 2", lambda: Coupling.best(LINE_WALK, max).mixing_bound(max, [(0, 1)])),
+    Case("No path of pairs", lambda: BIT.coupling().mixing_bound(max, [(0, 1), (2, 3)])),
+    Case(
+        "Check a smaller case",
+        lambda: BIT.coupling().mixing_bound(max, pairwise(range(80_000))),
+        slow=True,
+    ),
+    Case(
+        "condition fails",
+        ll.hard_core(nx.cycle_graph(5)).mixing_bound,
+        lambda m: ll.hard_core(nx.cycle_graph(5)).markov_chain().mixing_time() < 99,
+    ),
+    Case(
+        "not permissive",
+        SpinSystem(nx.path_graph(3), [[0, 1], [1, 0]]).influence,
+        lambda m: SpinSystem(nx.path_graph(3), 1 - np.eye(3, dtype=int)).influence() == 1,
+    ),
+    Case("bound it by hand", SpinSystem(nx.star_graph(30), np.ones((9, 9))).influence),
+    Case(
+        "past the range of a float",
+        ll.metropolis_chain(nx.path_graph(3), log_weights=[0, -800, 0]).spectral_gap,
+    ),
+    Case(
+        "lost in rounding",
+        lambda: wells().spectral_gap(),
+        lambda m: 0 < wells().bottleneck_ratio(range(3000)) < 1e-40,
+        slow=True,
+    ),
+]
+
+
+def wells():
+    return ll.metropolis_chain(nx.path_graph(6001), log_weights=lambda x: -99 * (x == 3000))
+
+
+CASES = BOUNDS + READINGS + STATES + VALUES + SETS + METROPOLIS + RULES + SPINS
 
 
 @each(CASES)

@@ -14,7 +14,9 @@ def reference(site, page):
     return BeautifulSoup(html, "html.parser")
 
 
-@pytest.mark.parametrize("page", ["chain", "finite", "metropolis", "coloring", "countable", "plots"])
+@pytest.mark.parametrize(
+    "page", ["chain", "finite", "metropolis", "coloring", "countable", "plots"]
+)
 def test_each_function_has_its_source_folded(site, page):
     entries = reference(site, page).select(".doc-function")
     assert entries

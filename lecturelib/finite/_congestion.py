@@ -1,0 +1,73 @@
+r"""Why a chain is fast: paths between all its states that overload no edge.
+
+Choose a path $\gamma(x, y)$ for each ordered pair. The *load* of an edge is the sum of
+$\pi(x) \pi(y) |\gamma(x, y)|$ over the paths through it. The *congestion* $\rho$ is the largest
+ratio of an edge's load to its flow $\pi(a) P(a, b)$. If the chain is reversible, 1/gap ≤ ρ.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from lecturelib._core.data.budgets import Limit
+from lecturelib._core.data.numbers import Number, answer, number_text
+from lecturelib._core.data.paths import read_path
+from lecturelib._core.data.states import States
+from lecturelib.finite._stationary import stationary_laws
+from lecturelib.finite._structure import Structure
+
+_STATES = Limit(3_000, "states")
+
+
+@dataclass(frozen=True, repr=False)
+class Congestion:
+    """What `MarkovChain.congestion` found.
+
+    Attributes:
+        ratio: The largest ratio of an edge's load to its flow. It is at least 1 over the gap.
+        edge: The first directed edge that has this ratio, as a pair of states.
+    """
+
+    ratio: Number
+    edge: tuple[Any, Any]
+
+    def __repr__(self) -> str:
+        return f"congestion {number_text(self.ratio)}, from {self.edge[0]!r} to {self.edge[1]!r}"
+
+
+def congestion(structure: Structure, states: States, path: Callable[[Any, Any], Any]) -> Congestion:
+    _STATES.check(
+        len(states), "Following every path", "Take a smaller chain, or use .spectral_gap()."
+    )
+    P, pi = structure.P, stationary_laws(structure, may_iterate=False)
+    edges = {edge: k for k, edge in enumerate(P.labeled(states.labels))}
+    load = P.values * 0
+    for i, x in enumerate(states):
+        paths = [_steps(path(x, y), x, y, edges) if x != y else [] for y in states]
+        lengths, used = (
+            np.array(list(map(len, paths))),
+            np.array([k for steps in paths for k in steps]),
+        )
+        carried = (pi[i : i + 1] * pi * lengths)[np.arange(P.n).repeat(lengths)]
+        load = load.followed_by(carried).sum_by(np.append(np.arange(len(edges)), used), len(edges))
+    ratios = (load / (pi[P.sources] * P.values)).entries()
+    worst = np.argmax(ratios >= ratios.max() * (1 if P.is_exact else 1 - 1e-12))
+    return Congestion(answer(ratios.max()), list(edges)[worst])
+
+
+def _steps(path: Any, x: Any, y: Any, edges: dict[Any, int]) -> list[int]:
+    """The numbers of the edges on a path. A state that is repeated at once adds no step."""
+    path = read_path(path)
+    if (path[0], path[-1]) != (x, y):
+        raise ValueError(
+            f"path({x!r}, {y!r}) goes from {path[0]!r} to {path[-1]!r}. List both of its ends."
+        )
+    try:
+        return [edges[a, b] for a, b in pairwise(path) if a != b]
+    except KeyError as error:
+        raise ValueError(
+            f"path({x!r}, {y!r}) takes the step {error}, but the chain cannot."
+        ) from None
