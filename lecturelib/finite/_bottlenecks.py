@@ -1,7 +1,7 @@
-r"""Why a chain is slow: a set of states that it seldom leaves.
+r"""Why a chain is slow: a set of states that it seldom leaves, or a function that changes slowly.
 
-The *flow* out of $S$ is $Q(S, S^c) = \sum_{x \in S, y \notin S} \pi(x) P(x, y)$, and the
-*bottleneck ratio* is $\Phi(S) = Q(S, S^c) / \pi(S)$, where $S$ is the side of less mass.
+The *flow* out of $S$ is $\sum_{x \in S, y \notin S} \pi(x) P(x, y)$. The *bottleneck ratio*
+$\Phi(S)$ is that flow over $\pi(S)$, where $S$ is the side of less mass.
 """
 
 import numpy as np

@@ -480,7 +480,7 @@ class MarkovChain(Chain):
         return _bottlenecks.second_eigenpair(self.to_float()._structure)[0]
 
     def bottleneck_ratio(self, subset: StateSet) -> Number:
-        r"""$Q(S, S^c) / \min\{\pi(S), \pi(S^c)\}$, where $Q(S, S^c)$ is the flow out of $S$.
+        r"""The flow out of a set $S$, divided by $\min\{\pi(S), \pi(S^c)\}$.
 
         The mixing time at 1/4 is at least 1 over 4 times this, whichever set is given.
 

@@ -156,7 +156,8 @@ class SpinSystem(VertexChain):
     def mixing_bound(self, eps: Real = 0.25) -> int:
         r"""A proved upper bound on the mixing time, by Dobrushin's condition.
 
-        If the `influence` is $c < 1$, it is $\lceil \frac{n}{1 - c} \ln(n / \varepsilon) \rceil$.
+        If the `influence` is $\kappa < 1$, it is
+        $\lceil \frac{n}{1 - \kappa} \ln(n / \varepsilon) \rceil$.
 
         Raises:
             ValueError: If the system is not permissive, or some vertex has a total influence that
