@@ -26,11 +26,11 @@ SHOW = """async (math) => {
 def ink(request, site):
     """A function from TeX to its picture, cropped, as an array that is true where it is dark."""
     if request.param == "chromium":
-        page = request.getfixturevalue("visit")("my-work/")
+        page = request.getfixturevalue("visit")("reference/notation/")
         call, picture = page.evaluate, page.screenshot
     else:
         browser = request.getfixturevalue(request.param)
-        browser.navigate(f"{site.url}my-work/")
+        browser.navigate(f"{site.url}reference/notation/")
         call, picture = partial(engines.evaluate, browser), partial(engines.screenshot, browser)
 
     def ink(tex):
@@ -71,7 +71,7 @@ def test_marks_are_drawn(ink):
 
 
 def test_a_cancellation_is_printed_though_backgrounds_are_not(visit):
-    page = visit("my-work/")
+    page = visit("reference/notation/")
     page.evaluate(SHOW, mathml(r"\cancel{x}", display=True))
     [sheet] = PdfReader(io.BytesIO(page.pdf(print_background=False))).pages
     assert "/Pattern" in sheet["/Resources"] or "/XObject" in sheet["/Resources"]
