@@ -62,6 +62,17 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
+def wait_until_fetched(page):
+    """Playwright's own "networkidle" now and then never comes."""
+    page.evaluate("""async () => {
+        const fetched = () => performance.getEntriesByType("resource").length;
+        for (let before; before !== fetched(); ) {
+            before = fetched();
+            await new Promise((done) => setTimeout(done, 300));
+        }
+    }""")
+
+
 def bytes_fetched(page, site):
     """What an open page has cost, from a host that compresses."""
     fetched = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")

@@ -13,7 +13,7 @@ from lecturelib._docs.pages.page import page_url
 from tests.site.browser.accessibility import violations
 from tests.site.browser.layout import MISPLACED
 from tests.site.browser.paper import cut_off_in_print
-from tests.site.course import PAGES, bytes_fetched, markdown, slow_except
+from tests.site.course import PAGES, bytes_fetched, markdown, slow_except, wait_until_fetched
 
 DESKTOP = {"viewport": {"width": 1280, "height": 900}}
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
@@ -40,7 +40,10 @@ def assert_everyone_can_read(page):
 @every_page
 def test_a_page_is_under_700_kb_and_everyone_can_read_it_in_the_dark(visit, site, name):
     page = visit(page_url(name), color_scheme="dark", **DESKTOP)
-    page.wait_for_load_state("networkidle")
+    page.wait_for_function(
+        "performance.getEntries().some(({ name }) => name.endsWith('search_index.json'))"
+    )
+    wait_until_fetched(page)
     assert bytes_fetched(page, site) < 700_000  # With the search index, which all pages share.
     expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
     assert_everyone_can_read(page)
@@ -51,7 +54,7 @@ def test_a_page_is_under_700_kb_and_everyone_can_read_it_in_the_dark(visit, site
 @every_page
 def test_everyone_can_read_a_page_on_a_phone_and_on_paper(visit, name):
     page = visit(page_url(name), **PHONE)
-    page.wait_for_load_state("networkidle")
+    wait_until_fetched(page)
     assert_everyone_can_read(page)
     assert cut_off_in_print(page) == []
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from lecturelib._docs.pages.page import page_url
 from tests.site.browser.accessibility import violations
-from tests.site.course import PAGES, html
+from tests.site.course import PAGES, html, wait_until_fetched
 
 LINK = "article a[href*='reversibility/#detailed-balance']"
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
@@ -110,7 +110,8 @@ def test_after_back_the_folds_are_open_and_the_reader_is_where_they_were(visit, 
         solution.locator("summary").first.click()
     before = solutions.nth(2).bounding_box()["y"]
     page.goto(site.url)
-    page.go_back(wait_until="networkidle")
+    page.go_back()
+    wait_until_fetched(page)
     expect(page.locator("details.solution[open]")).to_have_count(3)
     assert solutions.nth(2).bounding_box()["y"] == pytest.approx(before, abs=5)
 
