@@ -14,9 +14,11 @@ from tests.site.browser import engines
 pytestmark = pytest.mark.slow
 
 SHOW = """async (math) => {
-    const style = "height: 500px; padding: 60px";
-    document.body.innerHTML = `<div class="md-typeset" style="${style}; font-size: 40px">
-        <div class="formula">${math}</div></div>`;
+    for (const part of document.body.children) part.style.display = "none";
+    const style = "height: 500px; padding: 60px; font-size: 40px";
+    const formula = `<div class="formula">${math}</div>`;
+    const page = `<div class="md-typeset" style="${style}">${formula}</div>`;
+    document.body.insertAdjacentHTML("afterbegin", page);
     await document.fonts.load("1em 'Course Math'");
     for (let k = 0; k < 2; k++) await new Promise(requestAnimationFrame);
 }"""
