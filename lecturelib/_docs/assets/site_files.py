@@ -1,9 +1,8 @@
 """What the site serves and the checkout does not hold, whichever generator builds it."""
 
-import json
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import partial
 from glob import escape
 from pathlib import Path
@@ -16,7 +15,7 @@ from lecturelib._docs.exports import decks, lessons
 from lecturelib._docs.pages import choice, withholding
 from lecturelib._docs.pages.blocks import FENCE, python_blocks
 from lecturelib._docs.pages.formatting import file_address
-from lecturelib._docs.pages.page import GAP, Page, PageError, current, page_url
+from lecturelib._docs.pages.page import GAP, Page, PageError, current
 from lecturelib._docs.running.cache import cached
 from lecturelib._docs.running.scheduler import Scheduler
 from lecturelib._runner import palette
@@ -85,7 +84,6 @@ class Course(NamedTuple):
         cache, wheel = self.scheduler.settings.cache, f"downloads/{self.wheel.name}"
         texts = {"assets/css/palette.css": _palette_css()}
         texts["assets/fonts/licenses.txt"] = notices()
-        texts["assets/statements.json"] = json.dumps(list(self._statements()))
         texts["serve.py"] = Path(__file__).with_name("offline_server.py").read_text("utf-8")
         if self.site_url:
             texts[lessons.REQUIREMENTS] = f"lecturelib @ {self.site_url}{wheel}\n"
@@ -95,16 +93,6 @@ class Course(NamedTuple):
         pyodide = browser_files.pyodide_address(self.extra.get("pyodide"), self.docs)
         install = lessons.REQUIREMENTS if self.site_url else wheel
         return files | browser_files.files(self.wheel, install, pyodide, cache)
-
-    def _statements(self) -> Iterator[str]:
-        """The addresses of the definitions and theorems, so that a link to one can show it."""
-        for file in sorted(self.docs.rglob("*.md")):
-            if (path := file.relative_to(self.docs).as_posix()) not in self.left_out:
-                current.set(Page(path, self.docs, text := file.read_text("utf-8-sig")))
-                text = FENCE.sub(
-                    "", withholding.without_solutions(withholding.without_comments(text))
-                )
-                yield from (f"{page_url(path)}#{anchor}" for anchor in STATEMENT.findall(text))
 
     def page_files(self, page: Page) -> dict[str, bytes]:
         """A page's slides, script and notebook, and its blocks' files. It waits for the blocks."""

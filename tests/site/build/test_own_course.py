@@ -178,8 +178,7 @@ def test_the_instructors_guide_leads_from_a_copy_to_a_hosted_course(
     (project / "docs/instructors.md").write_text(guide.replace(homework, ""), "utf-8")
     configure(project, cache=ROOT / ".cache")
     (host := tmp_path / "host").mkdir()
-    (host / "pyodide").symlink_to(PYODIDE)
-    with static_host(host) as address, new_page() as page:
+    with static_host(host, {"pyodide": PYODIDE}) as address, new_page() as page:
         addresses = {"SITE_URL": f"{address}random/", "PYODIDE_URL": f"{address}pyodide/"}
         run(sys.executable, "-m", "lecturelib._docs.pdf", cwd=project, **addresses)
         build(project, "--strict", "-d", site := host / "random", **addresses)

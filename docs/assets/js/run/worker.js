@@ -78,6 +78,8 @@ async function startPython(loadPyodide, indexURL, files) {
   };
   pyodide = await loadPyodide({ indexURL, stdin: () => null });
   self.fetch = ownFetch;
+  // Safari ends a worker only while it runs JavaScript. With this, Python's loop calls some.
+  pyodide.setInterruptBuffer(new Int32Array(1));
 }
 
 /**
