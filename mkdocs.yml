@@ -152,7 +152,7 @@ markdown_extensions:
         - { name: claim, class: theorem, title: Claim }
         - proof
         - pitfall
-        - { name: warning, class: pitfall, title: Warning }
+        - { name: warning, class: pitfall aside, title: Warning }
         - example
         - { name: remark, class: example, title: Remark }
         - { name: note, class: example, title: Note }

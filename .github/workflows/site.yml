@@ -5,6 +5,11 @@ on: [push, pull_request, workflow_dispatch]
 permissions:
   contents: read
 
+# A newer push ends the run of an older one, which could otherwise publish after it.
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
 jobs:
   lint:
     runs-on: ubuntu-latest
@@ -38,7 +43,6 @@ jobs:
     if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
     needs: works
     runs-on: ubuntu-latest
-    concurrency: pages
     permissions:
       contents: read
       pages: write
@@ -65,5 +69,7 @@ jobs:
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site
+      - name: Refuse to publish an older commit, as when its run is started again
+        run: test "$(git ls-remote origin refs/heads/main | cut -f1)" = "$GITHUB_SHA"
       - id: deploy
         uses: actions/deploy-pages@v5

@@ -5,7 +5,7 @@ from typing import Any
 
 from markdown import Extension, Markdown
 
-from lecturelib._docs.pages import fences
+from lecturelib._docs.pages import fences, mistakes
 from lecturelib._docs.pages.previews import LinksToBoxes
 from lecturelib._docs.pages.typesetting import BareCommands, Typeset
 from lecturelib._docs.running.scheduler import Settings
@@ -38,11 +38,13 @@ class CourseExtension(Extension):
         # On both sides of SuperFences (25), and just after inline patterns (20).
         md.preprocessors.register(fences.Fences(md, self.settings), fences.NAME, 26)
         md.preprocessors.register(fences.NoneLeft(md), "course_none_left", 24)
+        md.preprocessors.register(mistakes.InSource(md), "course_source", 23)
+        md.postprocessors.register(mistakes.InBuiltPage(md), "course_built", -10)
         md.treeprocessors.register(Typeset(md, self.macros), "course_math", 19)
         md.treeprocessors.register(LinksToBoxes(md), "course_previews", 18)
         md.inlinePatterns.register(BareCommands(), "course_commands", 188)  # After Arithmatex.
         if "rendering_context" in md.preprocessors:  # Zensical's own.
-            md.preprocessors.register(SiteFiles(md, self.settings, self.macros), "course_files", 27)
+            md.preprocessors.register(SiteFiles(md, self.settings, self.macros), SiteFiles.NAME, 27)
 
 
 makeExtension = CourseExtension

@@ -20,6 +20,7 @@ FOLDER = "assets/python"
 REPACKED = {
     "networkx": (["networkx"], ["networkx/*"]),
     "tqdm": (["tqdm"], ["tqdm/*"]),
+    "tzdata": (["tzdata", "zoneinfo"], ["tzdata/*"]),
     FONT_PACKAGE: ([], [*FONT_FILES, "*/LICENSE.txt"]),
 }
 
@@ -52,7 +53,8 @@ def files(wheel: Wheel, install: str, address: str, cache: Path) -> dict[str, by
     for name, (imports, patterns) in REPACKED.items():
         content = cached(cache, ("repacked", name), partial(_repack, name, patterns))
         serve(name, f"{name}-{distribution(name).version}.zip", content, imports)
-    packages["matplotlib"]["depends"] = [*packages["matplotlib"]["depends"], FONT_PACKAGE]
+    for name, needed in ("matplotlib", FONT_PACKAGE), ("pandas", "tzdata"):
+        packages[name]["depends"] = [*packages[name]["depends"], needed]
     packages["lecturelib"] = describe(
         f"downloads/{wheel.name}", wheel.content, ["lecturelib"], ["numpy", "python-flint"]
     )

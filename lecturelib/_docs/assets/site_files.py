@@ -2,82 +2,136 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, MutableMapping
+from dataclasses import dataclass, field
 from functools import partial
-from glob import escape
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from lecturelib._docs.assets import browser_files
+from mkdocs.utils import is_markdown_file
+from mkdocs.utils.meta import get_data
+
+from lecturelib._docs.assets import browser_files, publishing
 from lecturelib._docs.assets.fonts import FONTS, notices, web_font
 from lecturelib._docs.assets.wheel import Wheel
 from lecturelib._docs.exports import decks, lessons
-from lecturelib._docs.pages import choice, withholding
+from lecturelib._docs.exports.jupyter import is_picture
+from lecturelib._docs.pages import comments, withholding
 from lecturelib._docs.pages.blocks import FENCE, python_blocks
+from lecturelib._docs.pages.boxes import boxes
+from lecturelib._docs.pages.choice import Choice
 from lecturelib._docs.pages.formatting import file_address
-from lecturelib._docs.pages.page import GAP, Page, PageError, current
-from lecturelib._docs.running.cache import cached
+from lecturelib._docs.pages.markup import path_of
+from lecturelib._docs.pages.page import GAP, Page, PageError, current, without_gaps
+from lecturelib._docs.running.cache import cached, digest
 from lecturelib._docs.running.scheduler import Scheduler
 from lecturelib._runner import palette
 
-PDFS = {
-    "downloads/course.pdf": "the course as a PDF",
-    "downloads/course-without-solutions.pdf": "a PDF without the solutions",
-}
 
+@dataclass
+class Course:
+    """One build. `config` is mkdocs.yml, and `paths` has all in the docs that is not `left_out`."""
 
-STATEMENT = re.compile(
-    r"^/// (?:definition|theorem|lemma|corollary|proposition|claim)\b.*\n +attrs:.*\bid: *([\w-]+)",
-    re.MULTILINE,
-)
-# The end of a PDF names the pages whose solutions it leaves out.
-WITHHELD_MARK = b"\n%withheld "
-
-
-class Course(NamedTuple):
-    """One build's settings. `site_url` may be empty."""
-
+    config: Mapping[str, Any]
     docs: Path
-    site_name: str
-    site_url: str
-    extra: Mapping[str, Any]
-    macros: Mapping[str, str]
+    paths: list[str]
     left_out: frozenset[str]
+    macros: Mapping[str, str]
     wheel: Wheel
     scheduler: Scheduler
+    pages: dict[str, Page] = field(default_factory=dict)
+    to_reread: dict[str, dict[int, str]] = field(default_factory=dict)
 
-    def read(self, path: str, markdown: str, meta: Mapping[str, Any]) -> Page:
-        """Check a page, make it the current one, and queue its blocks, withheld or not."""
+    def __post_init__(self) -> None:
+        self.site_url: str = self.config["site_url"] or ""
+        self.files = {path for path in self.paths if not is_markdown_file(path)}
+        current.set(None)
+        withholding.check_settings(self.config, "extra.solutions")
+        for path in filter(is_markdown_file, self.paths):
+            self.read(path, *get_data((self.docs / path).read_text("utf-8-sig")))
+
+    def read(self, path: str, markdown: str, meta: MutableMapping[str, Any]) -> Page:
+        """Decide what of a page is public, make it the current one, and queue all its blocks."""
         source = self.docs / path
         text = source.read_text("utf-8-sig") if source.is_file() else markdown
         front_matter = text.rstrip().count("\n") - markdown.rstrip().count("\n")
         markdown = f"{GAP}\n" * front_matter + markdown
-        current.set(page := Page(path, self.docs, markdown))
-        whole = shown = choice.chosen(withholding.without_comments(markdown), path, self.left_out)
-        list(withholding.boxes(whole))
-        if withholding.is_withheld(meta, self.extra, whole):
-            shown = withholding.without_solutions(whole)
-            withholding.refuse_html_solutions(shown)
-        if shown != whole:
-            self._refuse_old_pdf(path)
-        for name in re.findall(r"^ +attrs:.*data-figure: *([\w-]+)", FENCE.sub("", shown), re.M):
+        current.set(page := Page(path, self.docs, text))
+        for key, value in meta.items():
+            if isinstance(value, str) and "<!--" in value:
+                meta[key] = without_gaps(comments.without_comments(value)).strip()
+        choice = Choice(path, self.left_out)
+        whole = choice.chosen(comments.without_tex_comments(comments.without_comments(markdown)))
+        withholds = withholding.is_withheld(meta, self.config["extra"], whole)
+        list(boxes(whole))
+        shown = withholding.without_solutions(whole) if withholds else whole
+        whole, shown = map(comments.without_unused_links, (whole, shown))
+        for name in re.findall(r"^ +attrs:.*data-figure: *([\w-]+)", FENCE.sub("", whole), re.M):
             if not (self.docs / (module := f"assets/js/explore/figures/{name}.js")).exists():
                 raise PageError(f"the figure {name} has no {module}.", f"data-figure: {name}")
         self.scheduler.start(block for block in python_blocks(whole) if block.runs)
-        current.set(page := page._replace(whole=whole, markdown=shown))
+        current.set(page := Page(path, self.docs, whole, shown, withholds))
+        self.pages[path], self.to_reread[path] = page, choice.to_reread
         return page
 
-    def _refuse_old_pdf(self, path: str) -> None:
-        pdf = self.docs / next(iter(PDFS))
-        if pdf.exists() and not self.extra.get("printing"):
-            printed_without = (
-                pdf.read_bytes().partition(WITHHELD_MARK)[2].decode().replace("%", "").splitlines()
-            )
-            if path not in printed_without:
-                raise PageError(
-                    f"its solutions are withheld, but downloads/{pdf.name} may hold them. Delete "
-                    "that file, or print it again: python -m lecturelib._docs.pdf"
-                )
+    @property
+    def edition(self) -> str:
+        """It changes with the public text of any page."""
+        return digest(sorted((p.path, without_gaps(p.markdown)) for p in self.pages.values()))
+
+    def held_back(self) -> dict[str, str]:
+        """The files in the docs that the site must not hold, each with the reason."""
+        current.set(None)
+        never = dict.fromkeys(
+            publishing.copies_of_pages(self.pages, self.files, self.docs), "is a page's source"
+        ) | dict.fromkeys(self._old_pdfs(), "was printed from another text, so print it again")
+        used = publishing.always_public(self.config, self.files)
+        refused = never | dict.fromkeys(self.left_out, "is left out by mkdocs.yml")
+        for page in self.pages.values():
+            current.set(page)
+            for path, spelling in self._used_by(page):
+                if path in refused and page.path not in self.left_out:
+                    raise PageError(f"the page uses {path}, which {refused[path]}.", spelling)
+                used.add(path)
+        current.set(None)
+        excludes = self.config["exclude_docs"] or self.config["draft_docs"]
+        if excludes or any(page.withholds for page in self.pages.values()):
+            unused = self.files - publishing.with_what_they_load(used, self.files, self.docs)
+            never = dict.fromkeys(unused, "is used by nothing public") | never
+        return dict(sorted(never.items()))
+
+    def _old_pdfs(self) -> set[str]:
+        is_printing = self.config["extra"].get("printing")
+        return set() if is_printing else publishing.old_pdfs(self.edition, self.files, self.docs)
+
+    def _used_by(self, page: Page) -> Iterator[tuple[str, str]]:
+        """The path and the spelling of each file that the public part of a page needs."""
+        texts = [page.markdown]
+        for block in python_blocks(page.markdown):
+            for name in block.public_files:
+                if is_markdown_file(name):
+                    raise block.fault(f"would publish {name}, which is a page's source.")
+                yield path_of(name, posixpath.dirname(page.path)), name
+            if block.writes_page:
+                printed = "".join(output.content for output in self.scheduler.outputs(block))
+                texts.append(comments.without_comments(printed))
+        for text in texts:
+            yield from publishing.named_by(text, page.path, self.site_url)
+
+    def report(self, held_back: dict[str, str]) -> Iterator[str]:
+        """What the teacher should know of a build that passed."""
+        for path, page in self.pages.items():
+            if page.withholds:
+                held = withholding.solution_boxes(page.whole)
+                for title, count in Counter(box.title or "Solution" for box in held).items():
+                    yield f"Withheld from {path}: {title}" + f" ({count} boxes)" * (count > 1)
+        yield from (f"Not published: {path}, which {why}." for path, why in held_back.items())
+        if any("nothing public" in why for why in held_back.values()):
+            yield "To publish an unused file, list it under extra: publish: in mkdocs.yml."
+        for path, sentences in self.to_reread.items():
+            for line, sentence in sentences.items():
+                yield f"Reread {path}, line {line}, whose link is gone: {sentence}"
 
     def shared_files(self) -> dict[str, bytes]:
         """Those that belong to no one page, by their paths in the site."""
@@ -90,7 +144,7 @@ class Course(NamedTuple):
         files = {path: text.encode() for path, text in texts.items()} | {wheel: self.wheel.content}
         for name, font in FONTS.items():
             files[f"assets/fonts/{name}.woff2"] = cached(cache, font, partial(web_font, font))
-        pyodide = browser_files.pyodide_address(self.extra.get("pyodide"), self.docs)
+        pyodide = browser_files.pyodide_address(self.config["extra"].get("pyodide"), self.docs)
         install = lessons.REQUIREMENTS if self.site_url else wheel
         return files | browser_files.files(self.wheel, install, pyodide, cache)
 
@@ -99,14 +153,18 @@ class Course(NamedTuple):
         blocks = [block for block in python_blocks(page.whole) if block.runs]
         outputs = list(map(self.scheduler.outputs, blocks))
         links, lesson = self.take_away(page.path), self._lesson(page)
-        data = {item for block in python_blocks(page.markdown) for item in block.files.items()}
+        data = {
+            item for block in python_blocks(page.markdown) for item in block.public_files.items()
+        }
         files = {file_address(name, content): content for name, content in data}
         if "slides" in links:
-            shell = decks.shell(page.path, page.markdown, self.site_name)
+            shell = decks.shell(page.path, page.markdown, self.config["site_name"])
             files[f"{links['slides']}index.html"] = shell.encode()
         if "script" in links:
-            write = partial(lessons.notebook, lesson, self.scheduler.outputs)
-            key = lesson, sorted(data), outputs
+            named = {path for path, _ in self._used_by(page)} & self.files
+            pictures = {p: (self.docs / p).read_bytes() for p in sorted(named) if is_picture(p)}
+            write = partial(lessons.notebook, lesson, self.scheduler.outputs, pictures)
+            key = lesson, sorted(data), outputs, pictures
             files[links["notebook"]] = cached(self.scheduler.settings.cache, key, write).encode()
             files[links["script"]] = lessons.script(lesson).encode()
         return files
@@ -117,13 +175,14 @@ class Course(NamedTuple):
         def link(text: str, target: str) -> str:
             return f"[{text}]({posixpath.relpath(target, posixpath.dirname(page.path) or '.')})"
 
-        if not any(marker in page.markdown for marker in withholding.MARKERS):
+        if not any(marker in page.markdown for marker in comments.MARKERS):
             return page.markdown
         install = f"```sh\npip install {self._lesson(page).pip_arguments}\n```"
         if not self.site_url:
             package = link("the package", f"downloads/{self.wheel.name}")
             install = f"Save {package}, and in the same folder run:\n\n{install}"
-        pdfs = [link(text, pdf) for pdf, text in PDFS.items() if (self.docs / pdf).exists()]
+        printed = self.files - self._old_pdfs()
+        pdfs = [link(text, pdf) for pdf, text in publishing.PDFS.items() if pdf in printed]
         on_paper = f"To read on paper, take {' or '.join(pdfs)}.\n{{ .on-screen }}" if pdfs else ""
         return page.markdown.replace("\n<!-- install -->\n", f"\n{install}\n").replace(
             "\n<!-- pdf -->\n", f"\n{on_paper}\n"
@@ -144,12 +203,11 @@ class Course(NamedTuple):
     def _has_namesake(self, path: str) -> bool:
         """Whether another page's slides and downloads would be named as this lesson's are."""
         name = posixpath.basename(path)
-        files = (f for part in lessons.SECTIONS for f in (self.docs / part).rglob(escape(name)))
-        paths = {file.relative_to(self.docs).as_posix() for file in files}
-        return name == decks.ROUTE or bool(paths - self.left_out - {path})
+        others = (other for other in self.paths if other.startswith(lessons.SECTIONS))
+        return name == decks.ROUTE or any(o != path and o.endswith(f"/{name}") for o in others)
 
     def _lesson(self, page: Page) -> lessons.Lesson:
-        site = self.site_url, self.wheel.name, self.site_name, tuple(self.macros.items())
+        site = self.site_url, self.wheel.name, self.config["site_name"], tuple(self.macros.items())
         return lessons.Lesson(page.path, page.markdown, *site)
 
 

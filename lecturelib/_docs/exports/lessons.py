@@ -1,31 +1,26 @@
 """A page as a Jupyter notebook and as a Python script."""
 
-import posixpath
 import re
 import sys
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from importlib.metadata import packages_distributions
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from markdown.extensions.toc import slugify
 
+from lecturelib._docs.exports.jupyter import ATTRIBUTES, FOLDED, HEADING, JupyterMarkdown, anchor
 from lecturelib._docs.pages.blocks import FENCE, HIDDEN, PYTHON, Block, options_of, python_blocks
-from lecturelib._docs.pages.page import page_url, without_gaps
-from lecturelib._docs.pages.withholding import CODE, Box, boxes
+from lecturelib._docs.pages.boxes import Box, boxes
+from lecturelib._docs.pages.comments import without_comments, without_tex_comments
+from lecturelib._docs.pages.page import without_gaps
 from lecturelib._runner.transcript import Output
 
 SECTIONS = ("lecture/", "further/", "practice/", "own/", "applications/")
-HEADING = re.compile(r"^(#+) (.*?)(?: *\{ *#([\w-]+) *\})?$", re.MULTILINE)
-LINK = re.compile(r"\[([^\[\]]*)\]\(([\w./-]*\.md|(?=#))(#[\w.-]+)?\)")
-# The line after a paragraph that gives it a class or an anchor, such as { .slide }.
-ATTRIBUTES = re.compile(r"(?<=\S)\n *\{:? *(?:[.#][\w-]+ *)+\} *$", re.MULTILINE)
-_SIGNS, _STAND_INS = "#[]\\{", "\x11\x12\x13\x14\x15"
-_MASK, _UNMASK = str.maketrans(_SIGNS, _STAND_INS), str.maketrans(_STAND_INS, _SIGNS)
+LINK = re.compile(r"\[([^\[\]]*)\]\((?:[\w./-]*\.md|(?=#))(?:#[\w.-]+)?\)")
 # The lessons use these, and the package does not need them.
 EXTRAS = {"pandas", "sympy"}
-FOLDED = ("hint", "solution")
 # The wheel's name changes with its contents. This file names it, and its own address stays.
 REQUIREMENTS = "downloads/requirements.txt"
 UTF8_OUTPUT = """import sys
@@ -89,8 +84,15 @@ def title(markdown: str) -> str:
     return next((heading[2] for heading in HEADING.finditer(FENCE.sub("", markdown))), "")
 
 
-def notebook(lesson: Lesson, outputs: Callable[[Block], list[Output]]) -> str:
-    """The page's prose and code as cells, after one that installs the package."""
+def notebook(
+    lesson: Lesson,
+    outputs: Callable[[Block], list[Output]],
+    pictures: Mapping[str, bytes] | None = None,
+) -> str:
+    """The page's prose and code as cells, after one that installs the package.
+
+    `pictures` has those that the page shows, by their paths in the docs.
+    """
     import nbformat
     from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
@@ -102,13 +104,16 @@ def notebook(lesson: Lesson, outputs: Callable[[Block], list[Output]]) -> str:
         cells.append(
             new_markdown_cell(f"${' '.join(_definition(*macro) for macro in lesson.macros)}$")
         )
+    prose = JupyterMarkdown(
+        lesson.path, lesson.markdown, lesson.site_url, lesson.macros, pictures or {}
+    )
     for content, box in _pieces(lesson.markdown):
         if isinstance(content, Block) and content.placement == "hidden":
-            cells.append(new_markdown_cell(_printed(content, outputs(content), box, lesson)))
+            cells.append(new_markdown_cell(prose.cell(_printed(content, outputs(content)), box)))
         elif isinstance(content, Block):
             cells.append(new_code_cell(_with_display(content, outputs(content))))
         else:
-            cells.append(new_markdown_cell(_jupyter_markdown(content, box, lesson)))
+            cells.append(new_markdown_cell(prose.cell(content, box)))
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"  # Random by default, and two builds must agree.
     kernel: dict[str, Any] = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -159,7 +164,9 @@ def _beside_files(block: Block) -> str:
 def _writing_files(lesson: Lesson) -> str:
     """Code that puts the blocks' files in the working folder, so that a download stands alone."""
     blocks = python_blocks(lesson.markdown)
-    files = {_local(name): content for block in blocks for name, content in block.files.items()}
+    files = {
+        _local(name): content for block in blocks for name, content in block.public_files.items()
+    }
     return WRITING_FILES.format(files) if files else ""
 
 
@@ -188,12 +195,12 @@ def _box_text(box: Box) -> str:
     kind, title, body = box.kind, box.title or box.kind.title(), box.body.strip("\n")
     if kind in FOLDED:
         return body
-    anchor = "".join(_anchor(name) for name in re.findall(r"\bid: *([\w-]+)", box.options))
+    anchors = "".join(anchor(name) for name in re.findall(r"\bid: *([\w-]+)", box.options))
     if kind == "explore":
         # Its first paragraph is about controls that only the site has.
         body = body.partition("\n\n")[2]
-        return f"{anchor}*On the course site, the next figure is interactive.*\n\n{body}"
-    return f"{anchor}**{title}**\n\n{body}" + ("\n\n∎" if kind == "proof" else "")
+        return f"{anchors}*On the course site, the next figure is interactive.*\n\n{body}"
+    return f"{anchors}**{title}**\n\n{body}" + ("\n\n∎" if kind == "proof" else "")
 
 
 def _prose_and_blocks(text: str, box: str, blocks: Iterator[Block]) -> Iterator[Piece]:
@@ -225,43 +232,11 @@ def _with_display(block: Block, outputs: list[Output]) -> str:
     return "\n".join(lines)
 
 
-def _printed(block: Block, outputs: list[Output], box: str, lesson: Lesson) -> str:
+def _printed(block: Block, outputs: list[Output]) -> str:
     """What the page shows of a block whose code it hides."""
     forms = {"text": "{}" if block.writes_page else "```\n{}\n```", "math": "$${}$$", "table": "{}"}
     parts = (
         forms[kind].format(content.strip("\n")) if kind in forms else f"*{block.options['alt']}*"
         for kind, content, _ in outputs
     )
-    return _jupyter_markdown("\n\n".join(parts), box, lesson)
-
-
-def _jupyter_markdown(text: str, box: str, lesson: Lesson) -> str:
-    # Code is masked, because it may look like a heading, a link or a formula.
-    text = CODE.sub(lambda code: code[0].translate(_MASK), text)
-    text = HEADING.sub(_heading, ATTRIBUTES.sub("", text))
-    text = LINK.sub(lambda link: _link(link[1], link[2], link[3] or "", lesson), text)
-    # Jupyter takes only dollars.
-    text = re.sub(r"(?<!\\)\\[][()]", lambda sign: "$" if sign[0][1] in "()" else "$$", text)
-    text = text.translate(_UNMASK)
-    if box in FOLDED:
-        return f"<details><summary>{box.title()}</summary>\n\n{text}\n\n</details>"
-    return text
-
-
-def _heading(heading: re.Match[str]) -> str:
-    return f"{_anchor(heading[3] or slugify(heading[2], '-'))}\n\n{heading[1]} {heading[2]}"
-
-
-def _anchor(name: str) -> str:
-    return f'<a id="{name}"></a>'
-
-
-def _link(text: str, target: str, anchor: str, lesson: Lesson) -> str:
-    """To the site, even within the notebook, since Colab does not follow its anchors.
-
-    With no address, the link starts from the folder of downloads. The page's script completes it.
-    """
-    page = posixpath.normpath(posixpath.join(posixpath.dirname(lesson.path), target))
-    return (
-        f"[{text}]({lesson.site_url or '../'}{page_url(page if target else lesson.path)}{anchor})"
-    )
+    return without_gaps(without_tex_comments(without_comments("\n\n".join(parts))))

@@ -61,6 +61,7 @@ class Block(NamedTuple):
     hidden: dict[str, list[str]]
     span: tuple[int, int]  # Of all those fences, in the page.
     files: dict[str, bytes]  # By their paths from the page.
+    twins: int = 0  # How many earlier blocks have the same code, and no name.
 
     @property
     def check(self) -> str:
@@ -82,6 +83,11 @@ class Block(NamedTuple):
     def writes_page(self) -> bool:
         """Whether what it prints is markup, which becomes part of the page."""
         return self.options.get("output") == "markdown" or self.options.get("html") == "on"
+
+    @property
+    def public_files(self) -> dict[str, bytes]:
+        """Nobody needs the files of code that they cannot see."""
+        return {} if self.placement == "hidden" else self.files
 
     @property
     def is_example(self) -> bool:
@@ -133,7 +139,8 @@ def python_blocks(page: str) -> list[Block]:
             continue
         code = "\n".join(text[len(fence["indent"]) :] for text in fence["code"].splitlines())
         hidden: dict[str, list[str]] = {kind: [] for kind in HIDDEN}
-        block = Block(len(blocks) + 1, line, code, options, hidden, fence.span(), {})
+        twins = sum(b.code == code and b.is_example and "name" not in b.options for b in blocks)
+        block = Block(len(blocks) + 1, line, code, options, hidden, fence.span(), {}, twins)
         _check_fence(block, fence["header"], blocks)
         block.files.update(_files(block))
         if options["exec"] not in HIDDEN:

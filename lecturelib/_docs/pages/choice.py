@@ -6,6 +6,7 @@ from collections.abc import Container
 from typing import Any
 
 from lecturelib._docs.pages.blocks import FENCE
+from lecturelib._docs.pages.markup import line_of
 from lecturelib._docs.pages.page import GAP
 
 # These pages are made of pointers to the lessons.
@@ -18,51 +19,110 @@ OVERVIEWS = (
     "reference/notation.md",
 )
 _LINK = re.compile(
-    r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(([\w./-]+\.md)(?:#[^\s)]*)?\)(?:\{[^}\n]*\})?"
+    r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]"
+    r"""\(([\w./-]+\.md)(?:#[^\s)]*)?(?: +["'].*?["'])?\)(?:\{[^}\n]*\})?"""
 )
-# A row, an item with its further lines, a heading, or a paragraph.
+_SERIES = re.compile(rf"{_LINK.pattern}(?:,\s+{_LINK.pattern})*,?\s+(?:and|or)\s+{_LINK.pattern}")
+_STOP = r"(?:[.?!]|\[[^\[\]]*[.?!]\]\([^)]*\))\**\s+(?![a-z])"  # It may stand within a link.
+_SENTENCE = re.compile(rf"(?:{_LINK.pattern}|[^\n]|\n(?!\n))*?(?:{_STOP}|\n\n|\n?\Z)")
+_PARAGRAPH = r"(?!///|\{|<!--|[|#])\S.*(?:\n(?!///|\{)[^\s|#].*)*"
+# A table and the paragraph that leads to it, an item, a heading, or a paragraph and its class.
 _UNIT = re.compile(
-    r"^(?:\|.*|(?:[-*]|\d+\.) .*(?:\n +\S.*)*|#+ .*|\S.*(?:\n[^\s|#].*)*)", re.MULTILINE
+    rf"^(?:(?:(?P<lead>{_PARAGRAPH})\n\n)?(?P<table>\|.*(?:\n(?:\|.*|{GAP}))*)"
+    rf"|(?P<item>(?:[-*]|\d+\.) .*(?:\n +\S.*)*)|#+ .*|(?P<words>{_PARAGRAPH})(?:\n\{{.*)?)",
+    re.MULTILINE,
 )
 _GAPS = rf"(?:{GAP}\n|\n)"
 
 
-def chosen(markdown: str, path: str, left_out: Container[str]) -> str:
-    def is_gone(link: re.Match[str]) -> bool:
-        return posixpath.normpath(posixpath.join(posixpath.dirname(path), link[2])) in left_out
+class Choice:
+    """How one page follows the choice."""
 
-    def unit(match: re.Match[str]) -> str:
-        gone = [is_gone(link) for link in _LINK.finditer(match[0])]
-        if path not in OVERVIEWS and not match[0].startswith("- ["):
-            return match[0]
-        is_item = re.match(r"([-*]|\d+\.) ", match[0])
-        return _gaps(match) if gone and (gone[0] if is_item else all(gone)) else match[0]
+    def __init__(self, path: str, left_out: Container[str]) -> None:
+        self.path, self.left_out = path, left_out
+        # By line, the sentences that stay although they pointed to such a page.
+        self.to_reread: dict[int, str] = {}
 
-    def prose(text: str) -> str:
-        if not any(map(is_gone, _LINK.finditer(text))):
-            return text
-        text = _UNIT.sub(unit, text)
-        if path in OVERVIEWS:
-            text = f"{text}\n"
-            # Then go a table with no row, a stop of the route with no step, and an empty section.
-            text = re.sub(
-                rf"^\|.*\n\|[-:|]+(?=\n(?:{GAP}\n)+(?!\||{GAP}))", _gaps, text, flags=re.M
+    def chosen(self, markdown: str) -> str:
+        parts: list[str] = []
+        end = 0
+        for fence in FENCE.finditer(markdown):
+            parts += (
+                self._prose(markdown[end : fence.start()], markdown.count("\n", 0, end)),
+                fence[0],
             )
-            entry = {"route.md": r"\d+\. ", "reference/summary.md": r"- "}.get(path)
+            end = fence.end()
+        return "".join([*parts, self._prose(markdown[end:], markdown.count("\n", 0, end))])
+
+    def _is_gone(self, link: re.Match[str]) -> bool:
+        return (
+            posixpath.normpath(posixpath.join(posixpath.dirname(self.path), link[2]))
+            in self.left_out
+        )
+
+    def _gone(self, text: str) -> list[bool]:
+        return [self._is_gone(link) for link in _LINK.finditer(text)]
+
+    def _only_points_away(self, text: str) -> bool:
+        return set(self._gone(text)) == {True}
+
+    def _prose(self, text: str, lines_before: int) -> str:
+        if not any(self._gone(text)):
+            return text
+        text = _UNIT.sub(self._unit, text)
+        if self.path in OVERVIEWS:
+            # Then go a stop of the route with no step, and an empty section.
+            entry = {"route.md": r"\d+\. ", "reference/summary.md": r"- "}.get(self.path)
             rest = rf"(?:\n(?!## |{entry}).*)*" if entry else rf"\n{_GAPS}*?{GAP}(?:\n(?:{GAP})?)*?"
-            text = re.sub(rf"^## .*{rest}(?=\n## |\n\Z)", _gaps, text, flags=re.M)[:-1]
-        return _LINK.sub(lambda link: link[1] if is_gone(link) else link[0], text)
+            section = re.compile(rf"^## .*{rest}(?=\n## |\n\Z)", re.MULTILINE)
+            text = section.sub(lambda match: _gaps(match[0]), f"{text}\n")[:-1]
+        for sentence in _SENTENCE.finditer(text):
+            for link in filter(self._is_gone, _LINK.finditer(text, *sentence.span())):
+                words = _LINK.sub(r"\1", sentence[0].replace(GAP, "")).split()
+                self.to_reread[lines_before + line_of(link)] = " ".join(words)
+                break
+        return _LINK.sub(lambda link: link[1] if self._is_gone(link) else link[0], text)
 
-    parts: list[str] = []
-    end = 0
-    for fence in FENCE.finditer(markdown):
-        parts += prose(markdown[end : fence.start()]), fence[0]
-        end = fence.end()
-    return "".join([*parts, prose(markdown[end:])])
+    def _unit(self, unit: re.Match[str]) -> str:
+        text = unit[0]
+        if unit["item"] and (self.path in OVERVIEWS or text.startswith("- [")):
+            return _gaps(text) if self._gone(text)[:1] == [True] else text
+        if self.path not in OVERVIEWS:
+            return text
+        if self._only_points_away(text):
+            return _gaps(text)
+        words = unit["words"] or unit["lead"] or ""
+        rest = text.removeprefix(words)
+        if unit["table"]:
+            is_gone = self._only_points_away(unit["table"])
+            rest = _gaps(rest) if is_gone else "\n".join(map(self._row, rest.split("\n")))
+        kept = _SENTENCE.sub(self._sentence, words).rstrip()
+        # The lines after it keep their numbers.
+        return (
+            (kept or GAP * bool(words)) + f"\n{GAP}" * (words.count("\n") - kept.count("\n")) + rest
+        )
+
+    def _row(self, row: str) -> str:
+        if self._only_points_away(row):
+            return GAP
+        # A cell keeps its first sentence, whatever that points to.
+        later = rf"(?<=\.) (?=[A-Z])(?:{_LINK.pattern}|[^|.])+?(?:\.|(?= \|))"
+        return _SERIES.sub(self._series, re.sub(later, self._sentence, row))
+
+    def _sentence(self, sentence: re.Match[str]) -> str:
+        return "" if self._only_points_away(sentence[0]) else _SERIES.sub(self._series, sentence[0])
+
+    def _series(self, series: re.Match[str]) -> str:
+        """Such as "A, B and C", where each is a link."""
+        kept = [link[0] for link in _LINK.finditer(series[0]) if not self._is_gone(link)]
+        if not kept or not any(self._gone(series[0])):
+            return series[0]
+        joint = _LINK.sub("", series[0]).split()[-1]
+        return f" {joint} ".join(filter(None, (", ".join(kept[:-1]), kept[-1])))
 
 
-def _gaps(match: re.Match[str]) -> str:
-    return "\n".join(GAP if line else "" for line in match[0].split("\n"))
+def _gaps(text: str) -> str:
+    return "\n".join(GAP if line else "" for line in text.split("\n"))
 
 
 def chosen_nav(entry: Any, left_out: Container[str]) -> Any:

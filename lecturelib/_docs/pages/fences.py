@@ -13,9 +13,9 @@ from markdown import Markdown
 from markdown.preprocessors import Preprocessor
 
 from lecturelib._docs.pages.blocks import Block, python_blocks
+from lecturelib._docs.pages.comments import MARKERS, without_comments
 from lecturelib._docs.pages.formatting import SHOWN_ONLY, block_html
-from lecturelib._docs.pages.page import GAP, PageError
-from lecturelib._docs.pages.withholding import MARKERS, without_comments
+from lecturelib._docs.pages.page import GAP, PageError, is_nested
 from lecturelib._docs.running.scheduler import Settings, scheduler_for
 
 # Zensical converts pages on several threads, and the scheduler serves one.
@@ -23,11 +23,6 @@ LOCK = threading.RLock()
 NAME = "course_fences"
 
 _page: ContextVar[Markdown | None] = ContextVar("page", default=None)
-
-
-def is_nested(md: Markdown) -> bool:
-    """Whether this converter is markdown-exec's, for one fence, and not that of a page."""
-    return markdown_exec.IdPrependingTreeprocessor.name in md.treeprocessors
 
 
 class Fences(Preprocessor):

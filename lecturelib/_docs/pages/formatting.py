@@ -68,7 +68,8 @@ def block_html(md: Markdown, block: Block, outputs: list[Output], **options: Any
             f' id="block-{html.escape(block.options["name"])}"' if "name" in block.options else ""
         )
         return f'<div class="block runnable"{anchor}>{laid}<p class="about-block">{why}</p></div>'
-    name = block.options.get("name") or digest(block.code)[:12]
+    unnamed = digest(block.code)[:12] + f"-{block.twins + 1}" * bool(block.twins)
+    name = block.options.get("name") or unnamed
     given = {"id": f"block-{name}", "data-name": name, "data-grade": block.grade}
     given["data-files"] = json.dumps(files) if files else ""
     attributes = "".join(f' {key}="{html.escape(text)}"' for key, text in given.items() if text)

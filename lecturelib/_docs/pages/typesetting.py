@@ -11,6 +11,7 @@ from markdown.treeprocessors import Treeprocessor
 from markdown.util import AtomicString
 from math_core import LatexError, LatexToMathML
 
+from lecturelib._docs.pages.mistakes import refuse_leftovers
 from lecturelib._docs.pages.page import PageError
 
 
@@ -46,6 +47,17 @@ def typeset(formulas: list[tuple[str, bool]], macros: Mapping[str, str]) -> list
         if "(??)</a>" in math:
             raise fault(tex, r"no numbered equation of this page has that \label.")
     return [_portable(math).replace("<math", "<math data-search-exclude", 1) for math in done]
+
+
+def equation_numbers(formulas: list[str], macros: Mapping[str, str]) -> dict[str, str]:
+    """What the page prints beside each equation that has a label, such as "2"."""
+    labels = re.findall(r"\\label\{(.*?)\}", "".join(formulas))
+    if not labels:
+        return {}
+    citing = [rf"\eqref{{{label}}}" for label in labels]
+    cited = typeset([(tex, True) for tex in formulas + citing], macros)[len(formulas) :]
+    numbers = (html.unescape(re.sub("<.*?>", "", math))[1:-1] for math in cited)
+    return dict(zip(labels, numbers, strict=True))
 
 
 def _portable(math: str) -> str:
@@ -129,29 +141,6 @@ class Typeset(Treeprocessor):
                     )
                 if child.tag == "details" and child.get("class") in ("hint", "solution"):
                     child.set("data-search-exclude", "")
-                _refuse_leftovers(child.text)
+                refuse_leftovers(child.text)
                 yield from self._formulas(child)
-            _refuse_leftovers(child.tail)
-
-
-def _refuse_leftovers(text: str | None) -> None:
-    if box := re.search(r"^ */{3,} *[\w-]+", text or "", re.MULTILINE):
-        raise PageError(
-            f"{box[0].strip()} is no box. mkdocs.yml lists the kinds. A box needs a blank line "
-            "before it, and its attrs: must be sound YAML.",
-            box[0],
-        )
-    if options := re.match(r"attrs: *\{.*", text or ""):
-        raise PageError("indent attrs: by four spaces, straight under its ///.", options[0])
-    # Markdown has read \[ as an escaped bracket by now.
-    if tex := re.search(r"\\begin\{\w+\*?\}|\x0291\x03 *\n", text or ""):
-        start = tex[0] if "begin" in tex[0] else r"\["
-        raise PageError(f"{start} opens no formula. Put blank lines around the display.", start)
-    if tex := re.search(r"\\(?:ref|label|DeclareMathOperator)\*?\{.*?\}", text or ""):
-        raise PageError(rf"{tex[0]} is not read in prose. Only \eqref and \newcommand are.", tex[0])
-    if text and "$" in text:
-        raise PageError(
-            f"bad TeX near {text.strip()[:200]!r}: a $ opens no formula. "
-            r"Put blank lines around $$, no space just inside $, and write a dollar as \$.",
-            text,
-        )
+            refuse_leftovers(child.tail)

@@ -12,8 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
+from lecturelib._docs.running.grade_fences import try_grading
 from lecturelib._runner.capture import FILE_NAME, BlockError, in_new_folder, run_block
-from lecturelib._runner.grading import Wrong, grade
 from lecturelib._runner.transcript import Output
 
 # A loop that prints would fill the memory long before its time is up.
@@ -73,21 +73,13 @@ def _reply(job: Job) -> list[Output] | BlockError:
     recording = _Recording()
     try:
         with in_new_folder(job.files):
-            run_block(job.code, recording.add, job.check)
-            for answer in job.right if job.grade else ():
-                _grade_as_right(answer, job.grade)
+            variables = run_block(job.code, recording.add, job.check)
+            if job.grade:
+                try_grading(job.grade, variables, job.right)
     except BlockError as error:
         return error
     recording.end_text()
     return recording.outputs
-
-
-def _grade_as_right(answer: str, grading: str) -> None:
-    try:
-        grade(grading, run_block(answer, lambda output: None, for_reader=True))
-    except Exception as error:
-        why = error if isinstance(error, Wrong | BlockError) else repr(error)
-        raise BlockError(f"has a grade fence that refuses its own right answer: {why}") from None
 
 
 class _Recording:

@@ -4,11 +4,14 @@ import re
 
 import pytest
 
-from tests.site.course import build, build_here, fence
+from lecturelib._docs.pages.page import Page, current
+from tests.site.course import build, build_here, fence, html
 
 GOOD = '# Trial\n\n```python exec="on"\nleft_over = 1\n```\n\n'
 CHECK = 'python exec="check"'
 GRADE = 'python exec="grade"'
+RIGHT = 'python exec="right"'
+STARTER = fence("x = y = ...")
 WRITES = 'python exec="on" output="markdown"'
 PLOT = "import matplotlib.pyplot as plt\nplt.plot([0, 1])\n"
 
@@ -21,6 +24,19 @@ BLOCK_FAULTS = {
     "refuses its own answer": (
         fence("x = ...") + fence("expect('x', 2)", GRADE) + fence("x = 3", 'python exec="right"'),
         "right",
+    ),
+    "grade with bad syntax": (STARTER + fence("expect('x', 2", GRADE), "cannot run: SyntaxError"),
+    "grade with a slip on a later line": (
+        STARTER + fence("expect('x', 2)\nexpect('y')", GRADE),
+        "cannot run: TypeError",
+    ),
+    "grade with an unknown name": (
+        STARTER + fence("require(answer('x') < np.pi, 'No.')", GRADE),
+        "uses np, which it neither defines nor imports",
+    ),
+    "grade for another name": (
+        STARTER + fence("expect('x', 2)\nexpect('z', 2)", GRADE) + fence("x = z = 2", RIGHT),
+        "asks for z, which the starter lacks",
     ),
     "syntax error": (fence("def"), "SyntaxError"),
     "leans on the block above": (fence("print(left_over)"), "NameError"),
@@ -74,6 +90,49 @@ PROSE_FAULTS = {
     "broken anchor": ("[gone](#gone)", "#gone"),
 }
 
+# Each starts on line 7, and has its fault on the line that is given.
+TABLE = "| a | b |\n|---|---|\n"
+PLACED_FAULTS = {
+    "table after prose": (f"Words.\n{TABLE}| 1 | 2 |", 8, "not read as a table"),
+    "short rule": ("| a | b | c |\n|---|---|\n| 1 | 2 | 3 |", 8, "not read as a table"),
+    "no rule": ("| a | b |\n| 1 | 2 |", 8, "not read as a table"),
+    "bar in a head": ("| $a|b$ | c |\n|---|---|\n| 1 | 2 |", 7, "a bar in a formula"),
+    "bar in a row": (TABLE + r"| 1 | \(a|b\) |", 9, "a bar in a formula"),
+    "long row": (f"{TABLE}| 1 | 2 | 3 |", 9, "more cells"),
+    **{
+        name: (f"Words.\nSee\\{name}{{a}}.", 8, f"\\{name} is not read in prose")
+        for name in ("cite", "cref", "emph", "textbf", "section")
+    },
+    "bare command": ("\\noindent Words.", 7, "not read in prose"),
+    "footnote": ("Words.\nSo.[^1]\n\n[^1]: Note.", 8, "footnote"),
+    "percent in prose": ("Words.\n% A comment.", 8, "no comment in prose"),
+    "id of two boxes": ("/// note\n    attrs: {id: a}\n\nA\n///\n\n" * 2, 14, "a is used twice"),
+    "id of two kinds": ("## A { #a }\n\nWords.\n{ #a }", 10, "a is used twice"),
+    "stray backticks": ("A ` here <!-- hidden --> and ` there.", 7, "between two backticks"),
+}
+HEALTHY = r"""# Trial
+
+Save it in C:\Users\me, or as `\cite{a}`, or as \\emph.
+A comment is `<!-- this -->`, and `[^a]` is a pattern.
+It is 95% sure that $|x| < 5\%$, and so
+$|y|$ is small, and `a` | `b`.
+
+## A table
+| $\lvert x\rvert$ | `a|b` | a \| b |
+|:-:|---|--:|
+| $\|x\|$ | short |
+
+/// note | With a table
+    attrs: {id: a}
+
+a | b
+--|--
+1 | 2
+///
+
+## A table
+"""
+
 
 def failed_build(project, text):
     log = build_here(project, GOOD + text + "\n")
@@ -106,3 +165,21 @@ def test_a_faulty_block_is_named(shared_project, text, cause):
 @pytest.mark.parametrize(("text", "cause"), PROSE_FAULTS.values(), ids=PROSE_FAULTS)
 def test_faulty_prose_is_quoted(shared_project, text, cause):
     assert cause in failed_build(shared_project, text)
+
+
+@pytest.mark.parametrize(("text", "line", "cause"), PLACED_FAULTS.values(), ids=PLACED_FAULTS)
+def test_markup_that_would_pass_in_silence_is_named_with_its_line(
+    shared_project, text, line, cause
+):
+    # The hooks do this, but they would make each of these builds much longer.
+    token = current.set(Page("trial.md", shared_project / "docs", GOOD + text))
+    log = failed_build(shared_project, text)
+    current.reset(token)
+    assert re.search(rf"line {line}: .*{re.escape(cause)}", log)
+
+
+def test_the_healthy_neighbors_of_those_faults_build(shared_project):
+    grading = "import math\nright = [math.sqrt(k) for k in (1, 4)]\nexpect('x', right)\n"
+    grading += "y = answer('y')\nrequire(y[0] < 2, 'Too large.')"
+    assert build_here(shared_project, f"{HEALTHY}\n{STARTER * 2}{fence(grading, GRADE)}") == ""
+    assert len(html(shared_project / "site", "trial.md").select("article table")) == 2

@@ -1,5 +1,6 @@
 """A teacher's copy: their choice of lessons, their own page, and nothing that they held back."""
 
+import base64
 import io
 import re
 import shutil
@@ -11,7 +12,6 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from lecturelib._docs.pages.choice import chosen
 from tests.site.browser.running.support import parts, press
 from tests.site.course import (
     ROOT,
@@ -87,6 +87,7 @@ def test_withheld_solutions_and_comments_are_in_no_file(project, generator, whol
     if generator == "zensical":  # It copies every file of the docs.
         assert "Zensical would publish own/key.txt" in done.stdout
         (project / "docs/own/key.txt").unlink()
+        (project / "docs/assets/walker.png").unlink()
         page = project / "docs/own/trial.md"
         page.write_text(
             re.sub(r"open.*read\(\)", "'SECRET'", page.read_text()).replace(' files="key.txt"', "")
@@ -226,7 +227,7 @@ def test_other_ways_to_write_a_solution_or_a_comment_do_not_leak(hooked):
         "1. Tabs\n\n\t/// solution\t\n\tSECRET\n\t///",
         "/// details | Solution to Exercise 1\nSECRET\n///",
         "/// details | Look\n    type: solution\nSECRET\n///",
-        "/// note | Solution of the equations\nIt stays.\n///",
+        "/// theorem | Solution of the equations\nIt stays.\n///",
         "A \\` <!-- SECRET --> and `x`.",
         "Some `long\ncode` <!-- SECRET --> and `x`.",
         "A ``quote'' <!-- SECRET --> and `x`, and A --> B.",
@@ -236,14 +237,14 @@ def test_other_ways_to_write_a_solution_or_a_comment_do_not_leak(hooked):
     cells = lesson(hooked, "\n\n".join(parts))
     secret.unlink()
     assert "It stays." in str(cells)
-    assert set(leaks(hooked / "site")) <= {"key.txt"}  # This page does not read that one.
+    assert leaks(hooked / "site") == []
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ('---\ntitle: A: b\nsolutions: "withheld"\n---\n', "line 3: front matter"),
-        (f"{WITHHELD}\n<details><summary>Solution</summary>7</details>", "in HTML"),
+        (f"{WITHHELD}\n<details><summary>Solution</summary>7</details>", "looks like a solution"),
         ("<!--\n<!-- inner -->\nSECRET\n-->", "line 4: this --> closes nothing"),
         ("/// note\nA\n///\n\n///\n", "line 5: /// opens no box"),
         ("/// note\nA\n///\n\n/// note\nB\n", "line 5: the box"),
@@ -271,6 +272,29 @@ def test_a_notebook_folds_any_solution_and_leaves_code_alone(hooked):
     assert [cell.source[:9] for cell in others] == ["<details>", "1. A", "<details>"]
 
 
+def test_each_cell_of_a_notebook_has_its_macros_numbers_pictures_and_links(hooked):
+    (hooked / "docs/own/a dot.png").write_bytes(b"dot")
+    parts = [
+        r"# Sheet",
+        r"\newcommand{\E}{\mathbb{E}}",
+        "\\begin{equation}\na\n\\end{equation}",
+        "\\begin{align}\nb \\label{b} \\\\\nc \\tag{C} \\label{c}\n\\end{align}",
+        '![A dot](a%20dot.png){ width=50% } <img src="../a dot.png" alt="">',
+        fence("pass"),
+        r"By \eqref{b} and \(\E \eqref{c}\), see [it][dot], but not `\eqref{b}` or $f[dot](x)$.",
+        "[dot]: a%20dot.png",
+    ]
+    first, _, last = (cell.source for cell in lesson(hooked, "\n\n".join(parts)))
+    assert r"$\newcommand{\E}{\mathbb{E}}$" in first
+    assert "b \\tag{2} \\\\\nc \\tag{C} \n" in first
+    dot = f"data:image/png;base64,{base64.b64encode(b'dot').decode()}"
+    assert first.endswith(f'![A dot]({dot}) <img src="{dot}" alt="">')
+    assert last.strip() == (
+        r"By (2) and $\E \text{(C)}$, see [it](../own/a%20dot.png), "
+        r"but not `\eqref{b}` or $f[dot](x)$."
+    )
+
+
 def test_lessons_of_one_name_keep_their_own_slides_and_downloads(project):
     add_hooks(project)
     for folder in "own", "lecture":
@@ -280,8 +304,3 @@ def test_lessons_of_one_name_keep_their_own_slides_and_downloads(project):
     for folder in "own", "lecture":
         for name in f"slides/{folder}-sheet/index.html", f"downloads/markov-{folder}-sheet.py":
             assert f"Of {folder}" in (project / "site" / name).read_text("utf-8")
-
-
-def test_the_summary_drops_a_section_with_no_entry_left():
-    text = chosen(markdown(page := "reference/summary.md"), page, {"lecture/background.md"})
-    assert re.findall("^## .*", text, re.M) == re.findall("^## .*", markdown(page), re.M)[1:]

@@ -164,7 +164,7 @@ def test_without_an_address_the_exports_use_their_own_folder():
 
 
 @pytest.mark.slow
-def test_the_home_page_offers_only_what_exists(project):
+def test_the_home_page_offers_only_what_exists(project, needs_chromium):
     add_hooks(project)
     (project / "docs/index.md").write_text("# Home\n\n<!-- install -->\n\n<!-- pdf -->\n")
 
@@ -175,8 +175,7 @@ def test_the_home_page_offers_only_what_exists(project):
 
     [wheel] = offered()
     assert install_command(project / "site") == ["pip", "install", f"./{wheel}", *EXTRAS]
-    (project / "docs/downloads").mkdir()
-    (project / "docs/downloads/course.pdf").write_bytes(b"%PDF")
+    run(sys.executable, "-m", "lecturelib._docs.pdf", cwd=project)
     with (project / "lecturelib/metropolis.py").open("a") as file:
         file.write("# edited\n")
     new_wheel, pdf = offered()

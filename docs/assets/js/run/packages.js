@@ -15,6 +15,8 @@ function source(url) {
   return new URL(url).origin === SITE.origin ? "this site" : new URL(url).host;
 }
 
+const BARRED = "may not be read";
+
 /** A failed download. Its message is for the reader. */
 export class DownloadError extends Error {
   /**
@@ -23,7 +25,8 @@ export class DownloadError extends Error {
    */
   constructor(url, fault = "could not be fetched") {
     const file = new URL(url).pathname.split("/").pop();
-    super(`${file} ${fault} from ${source(url)}. Check your connection, and try again.`);
+    const advice = fault === BARRED ? "That host sends no CORS header with it. Tell whoever runs this site." : "Check your connection, and try again.";
+    super(`${file} ${fault} from ${source(url)}. ${advice}`);
     this.url = url;
     this.fault = fault;
   }
@@ -36,13 +39,16 @@ export class DownloadError extends Error {
  * @param {RequestCache} cache
  */
 export async function download(url, count = () => {}, cache = "default") {
+  let reply;
   try {
-    const reply = await fetch(url, { cache });
+    reply = await fetch(url, { cache });
     if (!reply.ok || !reply.body) throw new Error();
     const counter = new TransformStream({ transform: (piece, out) => (count(piece.length), out.enqueue(piece)) });
     return await new Response(reply.body.pipeThrough(counter)).arrayBuffer();
   } catch {
-    throw new DownloadError(url);
+    // If the host answers a request whose reply we may not read, the connection is not at fault.
+    const isBarred = !reply && new URL(url).origin !== SITE.origin && (await fetch(url, { method: "HEAD", mode: "no-cors", cache: "no-store" }).catch(() => null));
+    throw new DownloadError(url, isBarred ? BARRED : undefined);
   }
 }
 
