@@ -50,14 +50,15 @@ def _check_names(code: str, tools: dict[str, Any], starter: dict[str, Any]) -> N
     for node in ast.walk(ast.parse(code)):
         match node:
             case ast.Call(ast.Name(tool), [ast.Constant(str(name)), *_]) if tool not in own:
-                is_asking = (
-                    tool in tools and "name" in list(inspect.signature(tools[tool]).parameters)[:1]
-                )
-                if is_asking and name not in starter:
+                if _asks_by_name(tools.get(tool)) and name not in starter:
                     raise BlockError(
                         f"has a grade fence that asks for {name}, which the starter lacks. "
                         f"Correct the name, or add {name} = ... to the starter."
                     )
+
+
+def _asks_by_name(tool: object) -> bool:
+    return inspect.ismethod(tool) and next(iter(inspect.signature(tool).parameters)) == "name"
 
 
 def _globals_read(scope: symtable.SymbolTable) -> Iterator[str]:

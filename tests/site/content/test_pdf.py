@@ -83,7 +83,7 @@ def test_the_solutions_can_be_left_out(printed_pages):
 MONTHS = list(calendar.month_name)[1:]
 TERMS = " + ".join(f"{7000 + k}x" for k in range(30))
 CHAIN = """from lecturelib import MarkovChain
-states = [f"state{k}" for k in range(10)]
+states = [f"longstate{k}" for k in range(10)]
 print(MarkovChain([["1/1000"] * 9 + ["991/1000"]] * 10, states))"""
 YEAR = f"import pandas as pd\nprint(pd.DataFrame([range(400001, 400013)], columns={MONTHS}))"
 UNSEEN = 'python exec="on" source="hidden"'
@@ -106,6 +106,11 @@ $$
 \begin{{equation}}
 z = {TERMS.replace("70", "80")}
 \end{{equation}}
+
+\begin{{align}}
+u &= {TERMS.replace("70", "60")[:100]} 1 \\
+  &= 5
+\end{{align}}
 
 In a line, ${TERMS.replace("70", "90")}$ is long.
 
@@ -149,7 +154,7 @@ def test_a_teachers_page_is_printed_whole(project, needs_chromium):
     # Chromium writes no text that lies outside the margins, or that a box cuts off.
     pages = [page.extract_text() for page in PdfReader(project / "docs/downloads/course.pdf").pages]
     text = squeeze("".join(pages))
-    numbers = *range(300001, 300013), *range(400001, 400013), 7029, 8029, 9029
+    numbers = *range(300001, 300013), *range(400001, 400013), 6011, 7029, 8029, 9029
     assert [number for number in numbers if str(number) not in text] == []
     assert [text.count(word) for word in ("December", "state9", "991")] == [2, 2, 10]
     assert all(words in text for words in ("(1)", "Drawn", "Foldedwords"))
