@@ -99,7 +99,7 @@ def on_env(env: object, /, config: MkDocsConfig, files: Files) -> None:
         page.validate_anchor_links(files=files, log_level=config.validation.links.anchors)
     held_back = _course.held_back()
     for file in files:
-        if file.src_uri in held_back:
+        if file.src_uri in held_back and file.abs_src_path:  # Or else it was made anew.
             file.inclusion = InclusionLevel.EXCLUDED
     config.extra["edition"] = _course.edition  # The PDF command reads this.
     for line in _course.report(held_back):

@@ -78,14 +78,16 @@ class Course:
     @property
     def edition(self) -> str:
         """It changes with the public text of any page."""
-        return digest(sorted((p.path, without_gaps(p.markdown)) for p in self.pages.values()))
+        words = {path: without_gaps(page.markdown).split() for path, page in self.pages.items()}
+        return digest(sorted(words.items()))
 
     def held_back(self) -> dict[str, str]:
         """The files in the docs that the site must not hold, each with the reason."""
         current.set(None)
-        never = dict.fromkeys(
-            publishing.copies_of_pages(self.pages, self.files, self.docs), "is a page's source"
-        ) | dict.fromkeys(self._old_pdfs(), "was printed from another text, so print it again")
+        sources = filter(is_markdown_file, [*self.paths, *self.left_out])
+        copies = publishing.copies_of_pages(sources, self.files, self.docs)
+        never = dict.fromkeys(copies, "is a page's source")
+        never |= dict.fromkeys(self._old_pdfs(), "was printed from another text, so print it again")
         used = publishing.always_public(self.config, self.files)
         refused = never | dict.fromkeys(self.left_out, "is left out by mkdocs.yml")
         for page in self.pages.values():

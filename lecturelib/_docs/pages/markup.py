@@ -20,6 +20,7 @@ _BRACES = "(?!)"
 for _ in range(8):
     _BRACES = rf"\{{(?:\\[\s\S]|%.*|[^\\%{{}}]|{_BRACES})*+\}}"
 _FORMULA = re.compile(
+    r"<(?P<raw>script|style|pre|code)\b(?s:.*?)</(?P=raw)>|"
     rf"{CODE.pattern}|(?P<formula>\$\${_TEX}\$\$|\$(?!\s){_TEX}(?<!\s)\$|\\\({_TEX}\\\)"
     rf"|(?<![^\s>])\\\[{_TEX}\\\](?= *$)|\\begin(?P<name>\{{\w+\*?\}}){_TEX}\\end(?P=name)"
     rf"|(?P<macro>\\(?:re)?newcommand\b(?:%.*|{_BRACES}|.)*+))",

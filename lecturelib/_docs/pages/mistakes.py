@@ -27,7 +27,7 @@ class InSource(Preprocessor):
             raise fault(
                 f"{note[0]} is a footnote, and pages have none. Use /// remark.", note.start()
             )
-        if comment := re.search(r"^[ >]*%", text, re.MULTILINE):
+        if comment := re.search(r"^ {0,3}%", text, re.MULTILINE):
             raise fault("a % begins no comment in prose. Write <!-- and -->.", comment.start())
         for table in _TABLE.finditer(text):
             start, columns = table.start(), _cells(table[0].partition("\n")[0])

@@ -117,6 +117,10 @@ A comment is `<!-- this -->`, and `[^a]` is a pattern.
 It is 95% sure that $|x| < 5\%$, and so
 $|y|$ is small, and `a` | `b`.
 
+<script>$("a").css("width", "50%");$("b")</script>
+
+    % Some indented code.
+
 ## A table
 | $\lvert x\rvert$ | `a|b` | a \| b |
 |:-:|---|--:|

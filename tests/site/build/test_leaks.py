@@ -81,6 +81,7 @@ PLANTED, as ![this](solved.svg) and [that][key] show.
 [demo]: demo/index.html
 [key]: key.txt "PLANTED"
 """
+EXAM = "# Exam\n\nPLANTED, with ![a picture](exam.svg).\n"
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><title>{}</title></svg>'
 PUBLIC = {
     "own/shown here.svg": SVG.format(""),
@@ -94,7 +95,8 @@ HIDDEN = {
     **dict.fromkeys(["own/solved.svg", "own/comment.svg", "own/exam.svg"], SVG.format("PLANTED")),
     **dict.fromkeys(["own/key.txt", "own/hidden.txt", "assets/js/notes.txt"], "PLANTED"),
     **dict.fromkeys(["own/sheet.md~", "own/sheet.md.bak", "own/.sheet.md.swp"], SHEET),
-    "own/exam.md": "# PLANTED\n\n![](exam.svg)",
+    "own/exam.md": EXAM,
+    "own/demo/exam.txt": EXAM,
 }
 
 
@@ -144,7 +146,7 @@ def course(blank):
 
 def test_only_what_is_public_is_published_and_the_build_says_what_is_not(course, caplog):
     files = {"own/sheet.md": WITHHELD + SHEET, **PUBLIC, **HIDDEN}
-    write(course, files, "exclude_docs: own/exam.md\n", "publish: [CNAME]")
+    write(course, files, "exclude_docs: own/exam.md\n", "publish: [CNAME, own/demo/]")
     with caplog.at_level(logging.INFO, "mkdocs"):
         assert build_here(course, "# Trial") == ""
     site = contents(course / "site")
@@ -200,6 +202,7 @@ def test_an_unknown_setting_stops_the_build(course, front, settings, extra):
 def test_a_page_may_speak_of_solutions(course):
     front = "---\nsolutions: withheld\ntitle: Solutions\nresolution: 3\n---\n\n"
     text = "# Trial\n\n## Solutions of the equations\n\nThe **answer** is near.\n\n"
+    text += '<script>$("a").css("width", "50%");$("b")</script>\n\n'
     text += "/// note | Convolution and resolution\nIt stays.\n///\n\n"
     text += fence("x = ...", 'python exec="on" title="Your answer"')
     assert build_here(course, front + text) == ""
@@ -259,7 +262,7 @@ def test_no_pdf_holds_what_is_hidden_even_if_it_was_printed_before(course, needs
 
 
 @pytest.mark.slow
-def test_zensical_keeps_the_promise_or_stops(course):
+def test_zensical_keeps_the_promise_or_stops(course, needs_chromium):
     def zensical(check):
         return run(sys.executable, "-m", "zensical", "build", cwd=course, check=check)
 
@@ -274,7 +277,10 @@ def test_zensical_keeps_the_promise_or_stops(course):
     sheet = SHEET.replace(' files="hidden.txt"', "").replace("open('hidden.txt').read()", "''")
     sheet = sheet.replace("![this](solved.svg)", "this")
     write(course, {"own/sheet.md": front + sheet})
+    run(sys.executable, "-m", "lecturelib._docs.pdf", cwd=course)
     assert "Withheld from own/sheet.md" in zensical(check=True).stdout
     assert leaks(course) == []
+    assert html(course / "site", "index.md").select("article a[href$='.pdf']")
+    (course / "docs/downloads/course.pdf").unlink()
     write(course, {"own/sheet.md": front + sheet + "\n/// solution\n$\\nope$\n///\n"})
     assert "bad TeX" in zensical(check=False).stdout
