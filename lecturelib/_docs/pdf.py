@@ -1,6 +1,7 @@
 """Print the course with Chromium: `python -m lecturelib._docs.pdf`."""
 
 import io
+import logging
 import tempfile
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -67,6 +68,9 @@ def main(solutions: bool, output: Path | None) -> None:
     """Make a PDF of the course. The next build of the site links to it."""
     if not chromium.executable():
         raise click.ClickException(chromium.MISSING)
+    # Outside its own command, MkDocs would stop at a warning without saying which.
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("mkdocs.course").setLevel(logging.INFO)
     with tempfile.TemporaryDirectory() as folder:
         config = load_config(site_dir=folder)
         config.extra["printing"] = True

@@ -240,7 +240,7 @@ def test_in_this_course_only_solutions_count_as_solutions():
 @pytest.mark.slow
 def test_no_pdf_holds_what_is_hidden_even_if_it_was_printed_before(course, needs_chromium):
     def print_pdf(*options):
-        run(sys.executable, "-m", "lecturelib._docs.pdf", *options, cwd=course)
+        return run(sys.executable, "-m", "lecturelib._docs.pdf", *options, cwd=course)
 
     def offered():
         return len(html(course / "site", "index.md").select("article a[href$='.pdf']"))
@@ -256,7 +256,7 @@ def test_no_pdf_holds_what_is_hidden_even_if_it_was_printed_before(course, needs
     write(course, {"own/sheet.md": f"{WITHHELD}# Sheet\n\nThe question.\n\n{TITLED}"})
     assert "Not published: downloads/course.pdf" in build(course).stdout
     assert (leaks(course), offered(), list(course.glob("site/**/*.pdf"))) == ([], 0, [])
-    print_pdf()
+    assert "Withheld from own/sheet.md: Answer key" in print_pdf().stdout
     build(course)
     assert (leaks(course), offered()) == ([], 1)
 
@@ -275,7 +275,7 @@ def test_zensical_keeps_the_promise_or_stops(course, needs_chromium):
         assert f"Zensical would publish {name}," in done.stdout
         (course / "docs" / name).unlink()
     sheet = SHEET.replace(' files="hidden.txt"', "").replace("open('hidden.txt').read()", "''")
-    sheet = sheet.replace("![this](solved.svg)", "this")
+    sheet = sheet.replace("![this](solved.svg) and [that][key]", "these")
     write(course, {"own/sheet.md": front + sheet})
     run(sys.executable, "-m", "lecturelib._docs.pdf", cwd=course)
     assert "Withheld from own/sheet.md" in zensical(check=True).stdout
