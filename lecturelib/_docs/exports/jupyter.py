@@ -43,6 +43,7 @@ class JupyterMarkdown:
         pictures: Mapping[str, bytes],
     ) -> None:
         self.path, self.site_url, self.pictures = path, site_url, pictures
+        self.macros = {f"\\{name}": _definition(name, tex) for name, tex in macros}  # So far.
         markdown = without_gaps(markdown)
         formulas = (re.sub(r"(?m)^[ >]+", "", each[0]) for each in markup.formulas(markdown))
         numbered = (tex for tex in formulas if re.search(r"\\(begin|label|(re)?newcommand)", tex))
@@ -54,16 +55,26 @@ class JupyterMarkdown:
         }
 
     def cell(self, text: str, box: str) -> str:
+        """Give it the cells in their order."""
+        macros = self._macros_for(text)
         # Code and formulas are masked, because they may look like a heading or a link.
         text = markup.with_formulas(text, lambda tex: self._formula(tex).translate(_MASK))
-        text = markup.CODE.sub(lambda code: code[0].translate(_MASK), text)
+        text = markup.CODE.sub(_masked, text)
         text = self._citing(text, "({})")
         text = re.sub(r"\[([^\[\]]+)\](?:\[([^\[\]]*)\]|(?![(:]))", self._inline, text)
         text = HEADING.sub(_heading, ATTRIBUTES.sub("", markup.LINK_DEFINITION.sub("", text)))
-        text = markup.ADDRESS.sub(self._address, text).translate(_UNMASK)
+        text = macros + markup.ADDRESS.sub(self._address, text).translate(_UNMASK)
         if box in FOLDED:
             return f"<details><summary>{box.title()}</summary>\n\n{text}\n\n</details>"
         return text
+
+    def _macros_for(self, text: str) -> str:
+        """JupyterLab typesets cells in no fixed order, so each must define what it uses."""
+        tex = " ".join(formula[0] for formula in markup.formulas(text))
+        is_needed = self.macros.keys() & re.findall(r"\\[A-Za-z]+", tex)
+        earlier = f"${' '.join(' '.join(self.macros.values()).split())}$\n\n" if is_needed else ""
+        self.macros |= {macro["name"]: macro[0] for macro in markup.MACRO.finditer(tex)}
+        return earlier
 
     def _formula(self, formula: re.Match[str]) -> str:
         """Jupyter takes only dollars, reads a macro only between them, and numbers nothing."""
@@ -103,6 +114,16 @@ class JupyterMarkdown:
             return f"{match['before']}data:{mimetypes.guess_type(path)[0]};base64,{content}"
         end = f"?{query}" * bool(query) + f"#{fragment}" * bool(fragment)
         return f"{match['before']}{self.site_url or '../'}{quote(page_url(path))}{end}"
+
+
+def _masked(code: re.Match[str]) -> str:
+    """A dollar needs one backslash for Markdown, and one for MathJax."""
+    return (r"\\$" if code[0] == r"\$" else code[0]).translate(_MASK)
+
+
+def _definition(name: str, tex: str) -> str:
+    arguments = "".join(f"[{n}]" for n in sorted(re.findall(r"#(\d)", tex))[-1:])
+    return rf"\newcommand{{\{name}}}{arguments}{{{tex}}}"
 
 
 def _heading(heading: re.Match[str]) -> str:

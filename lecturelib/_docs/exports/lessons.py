@@ -100,10 +100,6 @@ def notebook(
     cells = [new_code_cell(f"{_comment(lesson.site_name)}\n{install}")]
     if writing := _writing_files(lesson):
         cells.append(new_code_cell(writing))
-    if lesson.macros:
-        cells.append(
-            new_markdown_cell(f"${' '.join(_definition(*macro) for macro in lesson.macros)}$")
-        )
     prose = JupyterMarkdown(
         lesson.path, lesson.markdown, lesson.site_url, lesson.macros, pictures or {}
     )
@@ -142,11 +138,6 @@ def _statement(text: str) -> str:
     """An exercise's Markdown as comments, in which a link is only its text."""
     text = re.sub(r'<a id="[^"]*"></a>', "", LINK.sub(r"\1", ATTRIBUTES.sub("", text)))
     return "\n".join(f"# {line}".rstrip() for line in text.splitlines())
-
-
-def _definition(name: str, tex: str) -> str:
-    arguments = "".join(f"[{n}]" for n in sorted(re.findall(r"#(\d)", tex))[-1:])
-    return rf"\newcommand{{\{name}}}{arguments}{{{tex}}}"
 
 
 def _local(name: str) -> str:

@@ -26,6 +26,9 @@ _FORMULA = re.compile(
     rf"|(?P<macro>\\(?:re)?newcommand\b(?:%.*|{_BRACES}|.)*+))",
     re.MULTILINE,
 )
+MACRO = re.compile(
+    rf"\\(?:re)?newcommand\s*\{{?\s*(?P<name>\\[A-Za-z]+)\s*\}}?\s*(?:\[.*?\]\s*)*{_BRACES}"
+)
 LINK_DEFINITION = re.compile(
     r"""^[ >]*\[(?P<label>(?!\^)[^\[\]\n]+)\]:\s*\S+(?:\s*["'(].*["')])? *$""", re.MULTILINE
 )

@@ -282,6 +282,7 @@ def test_each_cell_of_a_notebook_has_its_macros_numbers_pictures_and_links(hooke
         '![A dot](a%20dot.png){ width=50% } <img src="../a dot.png" alt="">',
         fence("pass"),
         r"By \eqref{b} and \(\E \eqref{c}\), see [it][dot], but not `\eqref{b}` or $f[dot](x)$.",
+        r"It costs \$5.",
         "[dot]: a%20dot.png",
     ]
     first, _, last = (cell.source for cell in lesson(hooked, "\n\n".join(parts)))
@@ -290,8 +291,10 @@ def test_each_cell_of_a_notebook_has_its_macros_numbers_pictures_and_links(hooke
     dot = f"data:image/png;base64,{base64.b64encode(b'dot').decode()}"
     assert first.endswith(f'![A dot]({dot}) <img src="{dot}" alt="">')
     assert last.strip() == (
+        "$\\newcommand{\\E}{\\mathbb{E}}$\n\n"
         r"By (2) and $\E \text{(C)}$, see [it](../own/a%20dot.png), "
         r"but not `\eqref{b}` or $f[dot](x)$."
+        "\n\nIt costs \\\\$5."
     )
 
 
