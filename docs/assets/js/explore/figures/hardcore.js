@@ -12,9 +12,8 @@ import { fraction, tied, verdict, whole } from "../widgets/words.js";
 
 /** @typedef {import("../widgets/shapes.js").Point} Point */
 
-const SIDE = 24;
-const CELL = 12;
-const BOARD = SIDE * CELL + 4;
+/** The width of the grid's picture, with a margin of 2. */
+const BOARD = 292;
 /** How many sweeps the plot shows, and how many lie between its ticks. */
 const [WINDOW, TICK] = [1000, 250];
 const NAMES = ["even", "odd"];
@@ -26,21 +25,23 @@ const SHARE_AXIS = { max: 1, ticks: [0, 0.25, 0.5, 0.75, 1], title: "share occup
 
 /**
  * A full disk for an even site, and an outlined square for an odd one.
- * @param {number} side The site's parity.
+ * @param {number} odd The site's parity.
  * @param {Point} center
+ * @param {number} cell The distance between neighboring sites.
  */
-function mark(side, [x, y]) {
-  return side
-    ? box([x - 4.5, y - 4.5], 9, 9, { class: "tint", style: hue(1) })
-    : disk([x, y], 5.2, { class: "solid", style: hue(0) });
+function mark(odd, [x, y], cell = 12) {
+  const half = 0.375 * cell;
+  return odd
+    ? box([x - half, y - half], 2 * half, 2 * half, { class: "tint", style: hue(1) })
+    : disk([x, y], 0.43 * cell, { class: "solid", style: hue(0) });
 }
 
 /** @param {Run} run */
-function grid({ occupied }) {
-  const left = (WIDTH - BOARD) / 2;
-  const middle = (/** @type {number} */ k) => 2 + CELL * (k + 0.5);
+function grid({ side, occupied }) {
+  const [left, cell] = [(WIDTH - BOARD) / 2, (BOARD - 4) / side];
+  const middle = (/** @type {number} */ k) => 2 + cell * (k + 0.5);
   const marks = occupied.flatMap((spin, v) =>
-    spin ? [mark(parity(SIDE, v), [left + middle(v % SIDE), middle(Math.floor(v / SIDE))])] : [],
+    spin ? [mark(parity(side, v), [left + middle(v % side), middle(Math.floor(v / side))], cell)] : [],
   );
   return [box([left, 0], BOARD, BOARD, { class: "empty" }), ...marks];
 }
@@ -72,6 +73,7 @@ function leader({ shares: [even, odd] }) {
 /** @param {HTMLElement} root */
 export default function hardcore(root) {
   const fugacity = slider("Fugacity", { min: 0.5, max: 10, step: 0.5, value: 1 }, (value) => `λ = ${value}`);
+  const width = slider("Grid", { min: 12, max: 48, step: 12, value: 24 }, (value) => `${value} × ${value}`);
   const [board, chart, rule] = [picture(BOARD), picture(244), note()];
   const sites = key(...NAMES.map((name, side) => keyed(mark(side, [12, 7]), `occupied ${name} site`)));
   const legend = key(
@@ -80,22 +82,23 @@ export default function hardcore(root) {
   );
   /** @type {Run} */
   let run;
+  const reset = () => (run = new Run(width.value, seeded(1), WINDOW));
 
   play(root, {
-    settings: [fugacity],
+    settings: [fugacity, width],
     panels: [
-      panel(`A ${SIDE} × ${SIDE} grid that wraps around`, board.element, sites),
+      panel("A grid that wraps around", board.element, sites),
       panel("The two checkerboards", chart.element, legend, rule),
     ],
-    reset: () => (run = new Run(SIDE, seeded(1), WINDOW)),
+    reset,
     // A new fugacity keeps the grid, so that the reader can freeze it and melt it in one run.
-    change() {},
+    change: () => width.value === run.side || reset(),
     step: () => run.sweep(fugacity.value),
     // Slow enough to see the patches form, then fast enough for one of them to take the grid.
     rate: () => Math.min(20 + 2 * run.sweeps, 200),
 
     draw() {
-      const [even, odd] = run.shares.map((share) => Math.round((share * SIDE ** 2) / 2));
+      const [even, odd] = run.shares.map((share) => Math.round((share * run.side ** 2) / 2));
       board.draw(`The grid, with ${even} even sites and ${odd} odd sites occupied.`, ...grid(run));
       chart.draw(
         `The share of each checkerboard that is occupied, over the latest ${whole(run.latest.length - 1)} sweeps.`,
@@ -103,7 +106,7 @@ export default function hardcore(root) {
         text([WIDTH - 24, 10], `now λ = ${fugacity.value}`, { class: "end" }),
       );
       rule.replaceChildren(
-        `A sweep is ${SIDE ** 2} updates at random sites. A site with no occupied neighbor is filled with chance `,
+        `A sweep is ${whole(run.side ** 2)} updates at random sites. A site with no occupied neighbor is filled with chance `,
         tied("λ/(1 + λ) = "),
         entry("chance", fraction(chance(fugacity.value))),
         ".",
