@@ -28,6 +28,7 @@ nav:
       - further/perfect-sampling.md
       - further/infinite-chains.md
   - In practice:
+      - practice/by-hand.md
       - practice/first-step.md
       - practice/trust.md
       - practice/data.md
@@ -39,6 +40,9 @@ nav:
       - own/spin-systems.md
       - own/lower-bounds.md
       - own/drift.md
+      - own/networks.md
+      - own/canonical-paths.md
+      - own/fair-games.md
   - Applications:
       - applications/cipher.md
       - applications/ising.md

@@ -39,8 +39,12 @@ TAUGHT_IN = {
     "practice/data/": ["maximum likelihood"],
     "own/designing-couplings/": ["strong stationary time", "card shuffling"],
     "own/spin-systems/": ["Dobrushin", "partition function"],
-    "own/lower-bounds/": ["conductance", "Cheeger"],
+    "own/lower-bounds/": ["bottleneck ratio", "Cheeger"],
     "own/drift/": ["Foster", "Lyapunov function", "branching process"],
+    "own/networks/": ["effective resistance", "commute time", "cover time"],
+    "own/canonical-paths/": ["canonical paths", "Poincaré"],
+    "own/fair-games/": ["martingale", "optional stopping", "Wald"],
+    "practice/by-hand/": ["PageRank"],
     "applications/ising/": ["Gibbs distribution"],
     "reference/finite/": ["mixing_time", "fit_chain"],
 }

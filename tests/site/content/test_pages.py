@@ -12,7 +12,9 @@ from lecturelib._docs.pages.page import page_url
 from tests.site.course import LESSONS, PAGES, UNTIDY, html, markdown
 
 TAUGHT = [page for page in LESSONS if not page.startswith("applications/")]
-NUMBERED = re.compile(r"(?:Definition|Theorem|Lemma|Corollary|Example|Exercise) (\d+)\.(\d+)")
+NUMBERED = re.compile(
+    r"(?:Definition|Theorem|Lemma|Corollary|Example|Remark|Exercise) (\d+)\.(\d+)"
+)
 
 
 @pytest.fixture(scope="module")
@@ -62,9 +64,15 @@ def test_exercises_are_marked_and_solved(articles, page):
 @pytest.mark.parametrize("page", TAUGHT)
 @pytest.mark.parametrize("kinds", [".definition, .theorem, .example", ".exercise"])
 def test_numbers_run_in_order(articles, page, kinds):
-    section = re.match(r"\d+", articles[page].h1.text)[0]
-    numbers = [NUMBERED.match(title(box)).groups() for box in articles[page].select(kinds)]
-    assert numbers == [(section, str(k + 1)) for k in range(len(numbers))]
+    boxes = articles[page].select(kinds)
+    numbers = [re.match(r"\w+ ([\d.]*)", title(box))[1] for box in boxes]
+    if section := re.match(r"\d+\.", articles[page].h1.text):
+        numbers = list(filter(None, numbers))  # A box may go without a number.
+    counted = range(1, len(boxes) + 1)
+    if section:
+        assert numbers == [f"{section[0]}{k}" for k in counted]
+    else:  # A page with no number counts only its exercises.
+        assert numbers == [str(k) if kinds == ".exercise" else "" for k in counted]
 
 
 @pytest.mark.parametrize("page", PAGES)

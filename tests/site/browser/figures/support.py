@@ -10,6 +10,7 @@ PAGES = {
     "coupling": "lecture/coupling/",
     "walk": "lecture/countable/",
     "hardcore": "own/spin-systems/",
+    "network": "own/networks/",
 }
 GRAPHS = {
     "Path": nx.path_graph(3),

@@ -316,3 +316,16 @@ def test_hardcore_locks_into_one_checkerboard_at_a_high_fugacity_only(javascript
     assert min(low) < 0 < max(low)
     assert np.abs(low).max() < 0.3
     assert np.abs(high).min() > 0.5
+
+
+def test_hardcore_orders_too_early_on_a_small_grid_only(javascript):
+    """The share of sweeps at which one checkerboard dominates, at a fugacity under 3.8."""
+    small, large = javascript(
+        HARD_CORE,
+        """[24, 48].map((side) => {
+            const run = new Run(side, seeded(1), 3000);
+            while (run.sweeps < 3000) run.sweep(3);
+            return run.latest.map(([even, odd]) => even > 4 * odd || odd > 4 * even);
+        })""",
+    )
+    assert np.mean(large) < 0.1 < 0.25 < np.mean(small)

@@ -63,7 +63,7 @@ def test_a_run_says_what_it_fetches_and_fetches_only_what_it_needs(needs_pyodide
         notices = [(words, share) for words, share in page.evaluate("said") if share is not None]
         core = sum((FOLDER / file["file"]).stat().st_size for file in pyodide.RELEASE["core"])
         assert (
-            f"{core / 1e6:.0f} MB from {host.split('/')[2]} and 0.2 MB from this" in notices[0][0]
+            f"{core / 1e6:.0f} MB from {host.split('/')[2]} and 0.3 MB from this" in notices[0][0]
         )
         assert (notices[0][1], notices[-1][1]) == (0, 1)
         assert wheels() == {"lecturelib"}
