@@ -13,7 +13,7 @@ from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Numbers
 from lecturelib._core.data.states import States
 from lecturelib._core.linalg.elimination import small_stationary, solve
-from lecturelib._core.linalg.mixing import limit_by_iteration
+from lecturelib._core.linalg.iteration import limit_by_iteration
 from lecturelib.finite._balance import balancing_weights, is_balanced, violations
 from lecturelib.finite._structure import Structure
 

@@ -7,14 +7,17 @@ that involve it and sum over its spin. That leaves one factor, on its neighbors.
 import heapq
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import OPERATIONS, Limit
+from lecturelib._core.data.budgets import OPERATIONS, Limit, TooLarge
 from lecturelib._core.data.numbers import Array, objects
+from lecturelib._core.listing.assignments import allowed
 from lecturelib._core.reading.graphs import Graph
 from lecturelib.spins._model import Model
 
@@ -28,14 +31,28 @@ def partition_function(model: Model) -> Fraction:
     """Over one denominator, the weights are whole numbers."""
     scale = math.lcm(*(int(x.q) for x in (*model.A.array, *model.b.array)))
     A, b = (objects(int(x * scale) for x in weights.array) for weights in (model.A, model.b))
-    order = _order(model, _EXACT, "Use .log_partition(), which goes further, or a narrower graph.")
-    total = _eliminate(model.graph, order, A.reshape(model.q, -1), b, np.multiply, np.add)
+    remedy = "Use .log_partition(), which goes further, or a narrower graph."
+    total = _total(model, A.reshape(model.q, -1), b, np.multiply, np.add, _EXACT, remedy)
     return Fraction(total, scale ** (model.graph.n + len(model.graph.targets) // 2))
 
 
 def log_partition(model: Model) -> float:
-    order = _order(model, _FLOATS, "Give a narrower graph. For a mean, use .simulate instead.")
-    return float(_eliminate(model.graph, order, model.log_A, model.log_b, np.add, np.logaddexp))
+    remedy = "Give a narrower graph. For a mean, use .simulate instead."
+    return float(_total(model, model.log_A, model.log_b, np.add, np.logaddexp, _FLOATS, remedy))
+
+
+def _total(
+    model: Model, A: Array, b: Array, times: Any, plus: Any, limit: Limit, remedy: str
+) -> Any:
+    graph, (cost, order) = model.graph, _order(model, limit)
+    if cost > 100_000 and np.isinf(model.log_A).any():  # Hard constraints may leave few states.
+        with suppress(TooLarge):
+            x = allowed(graph, *model.bans, "", Limit(min(cost // 100, 200_000), "")).T
+            edges = zip(graph.sources, graph.targets, strict=True)
+            pairs = (A[x[v], x[w]] for v, w in edges if v < w)
+            return plus.reduce(reduce(times, chain((b[spins] for spins in x), pairs)))
+    limit.check(cost, "So far, the partition function", remedy)
+    return _eliminate(graph, order, A, b, times, plus)
 
 
 def _eliminate(graph: Graph, order: list[int], A: Array, b: Array, times: Any, plus: Any) -> Any:
@@ -57,16 +74,14 @@ def _eliminate(graph: Graph, order: list[int], A: Array, b: Array, times: Any, p
     return times.reduce(np.array(totals, b.dtype))
 
 
-def _order(model: Model, limit: Limit, remedy: str) -> list[int]:
+def _order(model: Model, limit: Limit) -> tuple[int, list[int]]:
     """The cheapest of three: fewest neighbors first, which suits trees, and two sweeps."""
     import networkx as nx
 
     graph, q = model.graph, max(model.q, 2)
     place = np.argsort(list(nx.utils.cuthill_mckee_ordering(graph.to_networkx()))).tolist()
     keys = (lambda v, around: len(around)), (lambda v, around: place[v]), (lambda v, around: v)
-    cost, order = min(_plan(graph, q, key, limit.most) for key in keys)
-    limit.check(cost, "So far, the partition function", remedy)
-    return order
+    return min(_plan(graph, q, key, limit.most) for key in keys)
 
 
 def _plan(

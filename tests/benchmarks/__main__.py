@@ -1,6 +1,8 @@
 """Print the tables of docs/reference/performance.md.
 
 uv run --group peers python -m tests.benchmarks
+
+With words after it, it prints only the waits whose names have one of them.
 """
 
 import os
@@ -52,7 +54,16 @@ def main():
     # The libraries read these once, as they load.
     for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
-    from tests.benchmarks import larger
+    from tests.benchmarks import larger, waits
+
+    head("Work", "lecturelib", "Peer", "Ratio", "Memory")
+    for work, (peer, *_) in waits.jobs().items():
+        if any(word in work for word in sys.argv[1:] or [""]):
+            ours, theirs, peak = waits.measure(work)
+            times = duration(ours), f"{peer}, {duration(theirs)}", f"{theirs / ours:.1f}×"
+            row(work, *times, f"{peak / 1e9:.1f} GB")
+    if sys.argv[1:]:
+        return
 
     print(
         *(

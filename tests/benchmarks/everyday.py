@@ -1,7 +1,5 @@
 """The calls that a reader makes all day, small and large, each beside the fastest peer found."""
 
-import random
-
 import dimod
 import networkx as nx
 import numpy as np
@@ -100,37 +98,11 @@ def heat_bath(n, sweeps=500, beta=0.3):
     )
 
 
-def shuffling(steps=10**5):
-    moves = [(i, j) for i in range(52) for j in range(52)]
-
-    def swap(deck, move):
-        cards, (i, j) = list(deck), move
-        cards[i], cards[j] = cards[j], cards[i]
-        return tuple(cards)
-
-    def by_hand():
-        deck, tops = tuple(range(52)), [0]
-        for move in random.choices(moves, k=steps):
-            deck = swap(deck, move)
-            tops.append(deck[0])
-        return tops
-
-    shuffle = ll.UpdateChain(swap, moves)
-    return Race(
-        "Shuffle 52 cards, 100,000 swaps",
-        "a loop by hand",
-        lambda: shuffle.simulate(steps, tuple(range(52)), record=lambda deck: deck[0], rng=0),
-        by_hand,
-        lambda a, b: abs(np.mean(a) - np.mean(b)) < 2,
-    )
-
-
 def races():
     yield from map(stationary, (3, 12, 40, 100, 200, 400))
     yield from map(irreducible, (40, 300, 3_000, 100_000))
     yield from (simulation(*size) for size in ((3, 100), (40, 1_000), (40, 100_000)))
     yield from (fitting(*size) for size in ((3, 200), (10, 10_000), (300, 10**5), (40, 10**6)))
-    yield from map(error_bar, (4_000, 10**6))
+    yield error_bar(4_000)
     yield heat_bath(10_000)
     yield heat_bath(100_000, sweeps=100)
-    yield shuffling()

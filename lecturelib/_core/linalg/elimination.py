@@ -5,7 +5,8 @@ x = b + Qx, or x = b + xQ. Elimination would take 1 - Q[i, i] as its pivot, and 
 destroys small entries. Grassmann, Taksar and Heyman (GTH) add up the rest of row i instead, leak
 included. Then nothing is ever subtracted, and every entry of x has a small relative error.
 
-Fractions, dense floats and sparse floats each have a method. The page on speed has the reason.
+Fractions, dense floats and sparse floats each have a method, and so has π of a small chain. The
+page on speed has the reason.
 """
 
 import math
@@ -19,7 +20,7 @@ from lecturelib._core.data.budgets import DENSE, DIGITS, OPERATIONS, TO_FLOAT
 from lecturelib._core.data.loops import Loop
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Numbers, digits, objects
-from lecturelib._core.linalg import sparse_elimination
+from lecturelib._core.linalg import iteration, sparse_elimination
 
 # No product of two numbers between this and its inverse can underflow or overflow.
 _SAFE = 1e-150
@@ -74,10 +75,11 @@ def _solution(P: Matrix, b: Numbers, on: Array, onward: Array, left: bool) -> Nu
     leak = P.only(inside & ~continues).row_sums()[on]
     if P.is_exact:
         return _exact(Q, leak.array, b.array.copy(), left)
-    plan = sparse_elimination.Plan(Q)
-    x = None
-    if in_floats and not dense_first and Q.n <= DENSE.most and plan.work > Q.n**3 / 200:
-        x = _dense(Q.dense(), np.ones(Q.n, bool), leak.floats(), b.array, left)
+    plan, x = sparse_elimination.Plan(Q), None
+    if in_floats and not dense_first and plan.work > 2_000 * len(Q.values):
+        x = iteration.solve(Q, leak.floats(), b.array, left, plan.work)
+        if x is None and Q.n <= DENSE.most and plan.work > Q.n**3 / 200:
+            x = _dense(Q.dense(), np.ones(Q.n, bool), leak.floats(), b.array, left)
     return x or sparse_elimination.solve(Q, plan, leak, b, left)
 
 

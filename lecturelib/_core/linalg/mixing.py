@@ -30,8 +30,6 @@ Step = Callable[[Array], Array]
 
 SMALLEST_EPS = 1e-290
 MOST_DOUBLINGS = 1_000
-# The error in total that an iterated stationary distribution is proved to stay under.
-CERTIFIED = 1e-6
 
 _SQUARED = Limit(math.isqrt(MEMORY.most // 160), "states")
 # Powers past this many entries are dropped, and found again when needed.
@@ -205,35 +203,3 @@ def _is_mixed(P: Matrix, pi: Array, eps: fmpq, t: int) -> bool:
         if (sums - errors).max() > 2 * eps or (sums + errors).max() <= 2 * eps:
             return bool(sums.max() <= 2 * eps)
     return bool(np.abs(power(P, t, TO_FLOAT).dense() - pi).sum(axis=1).max() <= 2 * eps)
-
-
-def limit_by_iteration(P: Matrix, class_of: Array, recurrent: Array) -> Numbers | None:
-    """The stationary distribution of each closed class, if running the chain provably finds it.
-
-    A small residual r = |mu L - mu| proves nothing, for a nearly split chain has one too. But if
-    the lazy chain L goes from every state to some root in k steps with probability at least alpha,
-    then Doeblin's argument gives |mu - pi| <= kr / alpha.
-    """
-    if P.is_exact:
-        return None
-    moves = P.only(recurrent[P.sources] & (P.sources != P.targets))
-    Q, leaving = moves.sparse() / 2, moves.row_sums().floats() / 2
-    backward, mu = Q.T.tocsr(), recurrent.astype(float)
-    for k in 2 ** np.arange(6, 12):
-        if 50 * k * float(len(P.values)) > OPERATIONS.most:
-            break
-        for _ in range(k):
-            mu += backward @ mu - mu * leaving
-        mu[recurrent] /= np.bincount(class_of, mu)[class_of[recurrent]]
-        residuals = np.bincount(class_of, np.abs(backward @ mu - mu * leaving))
-        if residuals.max() > 1e-14:
-            continue
-        # The root of each class is its likeliest state.
-        ranked, arrival = np.argsort(-mu), np.zeros(P.n)
-        arrival[ranked[np.unique(class_of[ranked], return_index=True)[1]]] = 1
-        for _ in range(k):
-            arrival += Q @ arrival - arrival * leaving
-        # The second term allows for the rounding in the residual itself.
-        if (k * (residuals[class_of] + 1e-15) <= CERTIFIED * arrival)[recurrent].all():
-            return Numbers(mu)
-    return None
