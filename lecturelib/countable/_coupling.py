@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
-from lecturelib._core.data.numbers import Number, number_text
+from lecturelib._core.data.numbers import Number, mean, number_text
 from lecturelib._core.data.states import States
 from lecturelib._core.linalg.transport import cheapest_plan
 from lecturelib._core.reading.arguments import read_eps, read_number
@@ -115,14 +115,13 @@ class Coupling(CountableChain):
             >>> cube.coupling().contraction(hamming, [("000", "001"), ("000", "111")])
             factor 2/3, at '000' and '001'
         """
-        step, edges = watched(self._row), self._edges(distance, pairs)
-        found = (
-            Contraction(
-                sum(p * _length(distance, *z) for z, p in step(pair).items()) / before, pair
-            )
-            for pair, before in edges.items()
-        )
-        return max(found, key=lambda contraction: contraction.factor)
+        step, edges = watched(self._row), self._edges(distance, map(self.read_state, pairs))
+        rows = zip(edges, map(step, edges), strict=True)
+        after = {
+            pair: mean(row.values(), [_length(distance, *z) for z in row]) for pair, row in rows
+        }
+        worst = max(edges, key=lambda pair: after[pair] / edges[pair])
+        return Contraction(after[worst] / edges[worst], worst)
 
     def mixing_bound(
         self, distance: Distance, pairs: Iterable[tuple[State, State]], eps: Real = 0.25
@@ -158,7 +157,7 @@ class Coupling(CountableChain):
 
     def _edges(self, distance: Distance, pairs: Iterable[Any]) -> dict[Any, Any]:
         """The pairs of different states, with their distances."""
-        edges = {(x, y): _length(distance, x, y) for x, y in map(self.read_state, pairs) if x != y}
+        edges = {(x, y): _length(distance, x, y) for x, y in pairs if x != y}
         for x, y in (pair for pair in edges if not edges[pair]):
             raise ValueError(f"distance({x!r}, {y!r}) is 0. Make it positive, as they differ.")
         if not edges:
@@ -196,7 +195,8 @@ class Coupling(CountableChain):
 
 
 def _length(distance: Distance, x: Any, y: Any) -> Any:
-    if (length := read_number(distance(x, y), "A distance")) < 0:
+    length: Any = distance(x, y)
+    if (length := length if type(length) is int else read_number(length, "A distance")) < 0:
         raise ValueError(f"distance({x!r}, {y!r}) is {length}. It cannot be negative: use abs.")
     return length
 

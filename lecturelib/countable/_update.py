@@ -73,7 +73,8 @@ class UpdateChain(CountableChain):
         return _MoveCoupling(self, self._update, self._moves, partner)
 
     def _row(self, x: Any) -> Row:
-        return self._moves.law_of([self._update(x, move) for move in self._moves.each], x)
+        update, moves = self._update, self._moves
+        return moves.law_of([update(x, move) for move in moves.each], x)
 
     def _walk(self, rng: np.random.Generator, sizes: Iterable[range]) -> Walk:
         moves = self._moves.draw(rng, sizes)

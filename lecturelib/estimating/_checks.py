@@ -9,17 +9,36 @@ import numpy as np
 from lecturelib._core.data.numbers import Array
 
 
-def normal_scores(values: Array) -> Array:
-    """For each value, the normal quantile of its rank. Ties share their mean rank."""
-    _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
-    shares = (counts.cumsum() - (counts - 1) / 2 - 3 / 8) / (values.size + 1 / 4)
+def rank_r_hat(pieces: Array) -> float:
+    """The larger R-hat of the values' ranks, and of the ranks of their distances from the median.
+
+    The first shows pieces that lie apart, and the second unequal spreads.
+    """
+    (count, n), values = pieces.shape, np.sort(pieces).ravel()
+    piece, found = np.arange(count, dtype=np.int32).repeat(n), 0.0
+    for _ in range(2):
+        order = values.argsort(kind="stable")  # This merges what is in order already.
+        values, piece = values[order], piece[order]
+        scores = _normal_scores(values)
+        means = np.bincount(piece, scores) / n
+        W, B = np.square(scores - means[piece]).sum() / (count * (n - 1)), means.var(ddof=1)
+        # The spread of all the pieces together, over the spread within one.
+        found = max(
+            found, math.sqrt((n - 1) / n + B / W) if W > 1e-20 else math.inf if B > 1e-20 else 0
+        )
+        values = abs(values - (values[len(values) // 2 - 1] + values[len(values) // 2]) / 2)
+    return found
+
+
+def _normal_scores(values: Array) -> Array:
+    """For each of some sorted values, the normal quantile of its rank. Ties share their mean rank."""
+    ends = np.flatnonzero(np.r_[True, values[1:] != values[:-1], True])
+    shares = ((ends[:-1] + ends[1:]) / 2 + 1 / 8) / (len(values) + 1 / 4)
     if len(shares) <= 200_000 and "scipy.special" not in sys.modules:  # Done before it would load.
-        return np.array(list(map(NormalDist().inv_cdf, shares.tolist())))[
-            which.reshape(values.shape)
-        ]
+        return np.repeat(list(map(NormalDist().inv_cdf, shares.tolist())), np.diff(ends))
     from scipy.special import ndtri
 
-    return np.asarray(ndtri(shares)[which.reshape(values.shape)])
+    return np.repeat(ndtri(shares), np.diff(ends))
 
 
 def move_together(runs: Array) -> bool:

@@ -107,8 +107,7 @@ def _estimate(runs: Array) -> Estimate:
     rho = _autocorrelations(pieces)
     tau = max(_autocorrelation_time(rho), 1 / math.log10(halves.size))
     size = halves.size / tau
-    # Ranks show pieces that lie apart, and ranks of the distance from the median unequal spreads.
-    r_hat = max(_r_hat(checks.normal_scores(x)) for x in (halves, abs(halves - np.median(halves))))
+    r_hat = checks.rank_r_hat(halves)
 
     longer = "Drop a burn-in, run for longer, or change the proposal."
     if checks.move_together(scaled):
@@ -144,21 +143,16 @@ def _look_independent(rho: Array, count: int) -> bool:
     return bool(count >= _FEWEST_EFFECTIVE and rho[1] < 2 / math.sqrt(count))
 
 
-def _r_hat(pieces: Array) -> float:
-    """The spread of all the pieces together, over the spread within one."""
-    if not np.ptp(pieces, axis=1).any():
-        return math.inf if np.ptp(pieces) else 0
-    n, W, B = pieces.shape[1], pieces.var(axis=1, ddof=1).mean(), pieces.mean(axis=1).var(ddof=1)
-    return math.sqrt(((n - 1) / n * W + B) / W)
-
-
 def _autocorrelations(runs: Array) -> Array:
     """They are measured against the variance of all the runs together."""
     t, means = runs.shape[1], runs.mean(axis=1)
     # The Fourier transform gives every lag at once. Zeros keep the end from wrapping to the start.
-    padded = 1 << (2 * t - 1).bit_length()
-    power = np.abs(np.fft.rfft(runs - means[:, None], padded)) ** 2
-    autocovariance = np.fft.irfft(power.mean(axis=0), padded)[:t] / t
+    padded = min(k << ((2 * t - 1) // k).bit_length() for k in (1, 3, 5))
+    power = sum(
+        np.square(np.abs(np.fft.rfft(some - some.mean(axis=1)[:, None], padded))).sum(axis=0)
+        for some in np.array_split(runs, min(len(runs), runs.size // 10**5 + 1))
+    )
+    autocovariance = np.fft.irfft(power, padded)[:t] / runs.size
 
     within = autocovariance[0] * t / (t - 1)
     rho: Array = 1 - (within - autocovariance) / (autocovariance[0] + means.var(ddof=1))

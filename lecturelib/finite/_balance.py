@@ -44,7 +44,7 @@ def balancing_weights(structure: Structure, chosen: Array, rounding: float) -> N
     """Weights that balance every move in the classes of the chosen states, if there are any."""
     P = structure.inner.only(chosen[structure.inner.sources])
     x, y = P.sources, P.targets
-    if not (back := P[y, x]).is_positive().all():
+    if not (back := P.back).is_positive().all():
         return None
     # Balance along a spanning tree fixes the weights. It remains to check the other moves.
     child, (depth, parent) = np.arange(P.n), structure.forest
@@ -62,7 +62,7 @@ def is_balanced(structure: Structure) -> bool:
     P = structure.inner.only(structure.recurrent[structure.inner.sources])
     x, y = P.sources, P.targets
     tree_edges = structure.recurrent.sum() - structure.closed.sum()
-    if (x != y).sum() == 2 * tree_edges and P[y, x].is_positive().all():
+    if (x != y).sum() == 2 * tree_edges and P.back.is_positive().all():
         return True  # A tree has no cycle to break the balance, and its weights may be very long.
     return balancing_weights(structure, structure.recurrent, P.rounding) is not None
 
@@ -70,7 +70,7 @@ def is_balanced(structure: Structure) -> bool:
 def unbalanced(P: Matrix, pi: Numbers, rounding: float) -> Array:
     """Which moves x -> y carry a flow that differs from the flow back."""
     x, y = P.sources, P.targets
-    there, back = P.values, P[y, x]
+    there, back = P.values, P.back
     differ = ~(pi[x] * there).is_close(pi[y] * back, 4 * max(rounding, P.rounding))
     if not (pi.is_exact or pi.is_wide) and (lost := pi.array < TINY).any():
         # An entry of pi that underflowed balances a flow if its true value could do so.
@@ -82,7 +82,7 @@ def unbalanced(P: Matrix, pi: Numbers, rounding: float) -> Array:
 def violations(P: Matrix, states: States, pi: Numbers, rounding: float) -> list[BalanceViolation]:
     pairs = np.array([P.sources, P.targets])[:, unbalanced(P, pi, rounding)]
     x, y = np.unique(np.sort(pairs, axis=0), axis=1)
-    forward, backward = (pi[x] * P[x, y]).answers().tolist(), (pi[y] * P[y, x]).answers().tolist()
+    forward, backward = (pi[x] * P[x, y]).answers().tolist(), (pi[y] * P.back).answers().tolist()
     return [
         BalanceViolation(states.labels[i], states.labels[j], *flows)
         for i, j, *flows in zip(x, y, forward, backward, strict=True)

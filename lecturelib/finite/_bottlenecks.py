@@ -42,7 +42,7 @@ def second_eigenpair(structure: Structure) -> tuple[float, Array]:
     P, pi = structure.P, stationary_laws(structure)
     v, x, y = end_of_spectrum(P, pi.floats())[1], P.sources, P.targets
     # The Dirichlet form of f = v/√π keeps more digits than 1 - λ₂ does, but not those of any gap.
-    gap = np.sum((np.sqrt(P.entries) * v[x] - np.sqrt(P[y, x].floats()) * v[y]) ** 2) / 2
+    gap = np.sum((np.sqrt(P.entries) * v[x] - np.sqrt(P.back.floats()) * v[y]) ** 2) / 2
     if gap < (1e-8 if P.n <= 1000 else 1e-11):
         return tiny_gap(P, pi)
     return float(gap), v / np.sqrt(np.maximum(pi.floats(), TINY))

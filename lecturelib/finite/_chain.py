@@ -579,7 +579,7 @@ class MarkovChain(Chain):
         steps, (chain, mu) = read_count(steps, "steps"), self._from(start)
         blocks = (np.eye(len(self), min(256, len(self) - k), -k) for k in range(0, len(self), 256))
         mixing.check_distances(chain._P, steps, every_start=mu is None)
-        pi, step = chain._pi_in_floats(), chain._P.operator().T.dot
+        pi, step = chain._pi_in_floats(), chain._P.stepper()
         return mixing.worst_distances(step, pi, [mu.floats()[:, None]] if mu else blocks, steps)
 
     def mixing_time(self, eps: Real = 0.25, start: Start = None) -> int | float:

@@ -8,10 +8,11 @@ import math
 
 import numpy as np
 
+from lecturelib._core.data.budgets import OPERATIONS
 from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array, Numbers
+from lecturelib._core.data.numbers import TINY, Array, Numbers
 from lecturelib._core.linalg.elimination import solve
-from lecturelib._core.linalg.powers import spread
+from lecturelib._core.linalg.powers import STEP_COST, spread
 from lecturelib.finite._structure import Structure, can_reach
 
 
@@ -44,6 +45,14 @@ def first_passage(P: Matrix, start: Numbers, goal: Array, horizon: int) -> Array
     """Pr[T = t] is the mass that lands on the goal at time t, if it goes no further from there."""
     exact = P.is_exact and start.is_exact
     remedy = "Take a shorter horizon." + " With .to_float(), it can be longer." * exact
+    if not exact:
+        OPERATIONS.check(horizon * (STEP_COST + len(P.values)), "This first passage", remedy)
+        law, step, mu, places = np.zeros(horizon + 1), P.stepper(), start.floats(), goal.nonzero()
+        for t in range(1, horizon + 1):
+            mu = step(mu)
+            law[t], mu[places] = mu[places].sum(), 0
+            mu = mu if t % 64 else mu * (mu > TINY)  # Subnormal floats are slow, and never decay.
+        return law
     ends = np.where(goal[P.targets], P.n, P.targets)  # An extra state, from which no move leads.
     masses = spread(P.sources, ends, P.values, start.followed_by(0), horizon, remedy, all_kept=True)
     return np.concatenate([mass.numbers(np.array([P.n])).answers() for mass in masses])

@@ -8,6 +8,7 @@ import numpy as np
 from lecturelib._core.data.budgets import OPERATIONS
 from lecturelib._core.data.loops import Loop, batches
 from lecturelib._core.data.numbers import Array
+from lecturelib._core.listing.assignments import greedy
 from lecturelib.spins._model import Model
 
 _UPDATES = OPERATIONS.per(2, "updates")
@@ -82,13 +83,10 @@ def in_sweeps(
     model: Model, x: Array, sweeps: int, rng: np.random.Generator, progress: bool
 ) -> Iterator[Array]:
     """The state after each sweep. No two vertices of a class are neighbors, so they go together."""
-    import networkx as nx
-
     graph, x, (log_A, log_b) = model.graph, x.copy(), model.finite_logs
     _UPDATES.check(sweeps * graph.n, "This run", "Take fewer sweeps.")
-    # In breadth-first order, a bipartite graph gets its two sides.
-    colors = nx.greedy_color(graph.to_networkx(), lambda G, _: nx.utils.cuthill_mckee_ordering(G))
-    color = np.array([colors[v] for v in range(graph.n)])
+    colors = np.arange(graph.max_degree + 1)
+    color = np.array(greedy(graph, colors[:, None], colors >= 0, "color", ""))
     classes = []
     for c in range(color.max() + 1):
         edges, members = color[graph.sources] == c, np.flatnonzero(color == c)

@@ -6,53 +6,65 @@ that involve it and sum over its spin. That leaves one factor, on its neighbors.
 
 import heapq
 import math
+from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import OPERATIONS, Limit, TooLarge
-from lecturelib._core.data.numbers import Array, objects
-from lecturelib._core.listing.assignments import allowed
+from lecturelib._core.data.budgets import OPERATIONS, Limit
+from lecturelib._core.data.numbers import Array, long_floats, objects
 from lecturelib._core.reading.graphs import Graph
 from lecturelib.spins._model import Model
 
-_FLOATS, _EXACT = (
-    OPERATIONS.per(1_000, "entries of tables"),
-    OPERATIONS.per(10_000, "entries of tables"),
-)
+_FLOATS = OPERATIONS.per(1_000, "entries of tables")
+_EXACT = OPERATIONS.per(10_000, "entries of tables")
+_SETS, _WORK = 2_000_000, "So far, the partition function"
 
 
 def partition_function(model: Model) -> Fraction:
     """Over one denominator, the weights are whole numbers."""
     scale = math.lcm(*(int(x.q) for x in (*model.A.array, *model.b.array)))
     A, b = (objects(int(x * scale) for x in weights.array) for weights in (model.A, model.b))
-    remedy = "Use .log_partition(), which goes further, or a narrower graph."
-    total = _total(model, A.reshape(model.q, -1), b, np.multiply, np.add, _EXACT, remedy)
+    cost, order = _order(model, _EXACT)
+    if (total := _with_bans_only(model, b.tolist(), min(cost // 20, _SETS))) is not None:
+        return Fraction(total, scale**model.graph.n)
+    _EXACT.check(cost, _WORK, "Use .log_partition(), which goes further, or a narrower graph.")
+    total = _eliminate(model.graph, order, A.reshape(model.q, -1), b, np.multiply, np.add)
     return Fraction(total, scale ** (model.graph.n + len(model.graph.targets) // 2))
 
 
 def log_partition(model: Model) -> float:
-    remedy = "Give a narrower graph. For a mean, use .simulate instead."
-    return float(_total(model, model.log_A, model.log_b, np.add, np.logaddexp, _FLOATS, remedy))
+    (cost, order), floats = _order(model, _FLOATS), long_floats()
+    b = list(map(floats.exp, model.log_b.tolist()))
+    if (total := _with_bans_only(model, b, min(cost // 200, _SETS // 5))) is not None:
+        return float(floats.log(total))
+    _FLOATS.check(cost, _WORK, "Give a narrower graph. For a mean, use .simulate instead.")
+    return float(_eliminate(model.graph, order, model.log_A, model.log_b, np.add, np.logaddexp))
 
 
-def _total(
-    model: Model, A: Array, b: Array, times: Any, plus: Any, limit: Limit, remedy: str
-) -> Any:
-    graph, (cost, order) = model.graph, _order(model, limit)
-    if cost > 100_000 and np.isinf(model.log_A).any():  # Hard constraints may leave few states.
-        with suppress(TooLarge):
-            x = allowed(graph, *model.bans, "", Limit(min(cost // 100, 200_000), "")).T
-            edges = zip(graph.sources, graph.targets, strict=True)
-            pairs = (A[x[v], x[w]] for v, w in edges if v < w)
-            return plus.reduce(reduce(times, chain((b[spins] for spins in x), pairs)))
-    limit.check(cost, "So far, the partition function", remedy)
-    return _eliminate(graph, order, A, b, times, plus)
+def _with_bans_only(model: Model, b: list[Any], cost: int) -> Any:
+    """The sum, if every edge weighs 1 or 0 and this takes under `cost`. Otherwise None.
+
+    Give the vertices their spins in turn. What is left to count depends only on the spins that are
+    still free at each later vertex, so keep a total for each such set, written as bits.
+    """
+    if cost < 1000 or not np.isin(model.log_A, [0, -np.inf]).all():
+        return None
+    q, banned = model.q, [sum(1 << s for s in row if s < model.q) for row in model.bans[0].tolist()]
+    totals = {-1: 1}
+    for v, around in enumerate(model.graph.neighbors):
+        before, totals = totals, defaultdict(int)
+        if (cost := cost - q * len(before)) < 0:
+            return None
+        for s in range(q):
+            kept = ~sum(banned[s] << q * (w - v) for w in around if w > v)
+            for free, total in before.items():
+                if free >> s & 1:
+                    totals[(free & kept) >> q] += total * b[s]
+    return sum(totals.values())
 
 
 def _eliminate(graph: Graph, order: list[int], A: Array, b: Array, times: Any, plus: Any) -> Any:

@@ -92,7 +92,7 @@ def balancing(runs):
     within=0.03,
 )
 def sweeping(sweeps):
-    magnet, black = ll.ising(inputs.torus(100), 0.6), np.indices((100, 100)).sum(axis=0) % 2 == 0
+    graph, black = inputs.torus(100), np.indices((100, 100)).sum(axis=0) % 2 == 0
 
     def theirs():
         x, rng = -np.ones((100, 100)), np.random.default_rng(0)
@@ -101,7 +101,9 @@ def sweeping(sweeps):
             x[color] = np.where(rng.random(5000) < 1 / (1 + np.exp(-1.2 * field)), 1, -1)
         return x.sum()
 
-    return lambda: magnet.simulate_sweeps(sweeps, record=sum, every=sweeps, rng=0)[-1], theirs
+    return lambda: ll.ising(graph, 0.6).simulate_sweeps(sweeps, record=sum, every=sweeps, rng=0)[
+        -1
+    ], theirs
 
 
 def independent_sets(graph):

@@ -1,7 +1,9 @@
 """A square matrix, held as the list of its nonzero entries."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from operator import matmul
 from typing import Any
 
 import numpy as np
@@ -27,9 +29,15 @@ class Matrix:
     def of(n: int, x: Array, y: Array, values: Numbers, rounding: float = ROUNDING) -> "Matrix":
         """From entries in any order. Repeated entries add up, and zeros are dropped."""
         keys = x.astype(np.int64) * n + y
-        if not (keys[1:] > keys[:-1]).all():
-            keys, which = np.unique(keys, return_inverse=True)
-            values, x, y = values.sum_by(which, len(keys)), *np.divmod(keys, n)
+        order = np.argsort(keys, kind="stable")
+        x, y, values, is_new = (
+            x[order],
+            y[order],
+            values[order],
+            np.diff(keys[order], prepend=-1) > 0,
+        )
+        if not is_new.all():
+            x, y, values = x[is_new], y[is_new], values.sum_by(is_new.cumsum() - 1, is_new.sum())
         if not (kept := values.is_positive()).all():
             x, y, values = x[kept], y[kept], values[kept]
         return Matrix.in_order(n, x, y, values, rounding)
@@ -107,6 +115,16 @@ class Matrix:
         found = np.searchsorted(keys, wanted)
         return self.values.followed_by(0)[np.where(keys[found] == wanted, found, -1)]
 
+    @cached_property
+    def back(self) -> Numbers:
+        """For each move x -> y, the entry at (y, x)."""
+        order = np.argsort(self.targets, kind="stable")
+        if (self.sources[order] == self.targets).all() and (
+            self.targets[order] == self.sources
+        ).all():
+            return self.values[order]
+        return self[self.targets, self.sources]
+
     def entry(self, x: int, y: int) -> Number:
         first, last = self.starts[x : x + 2]
         k = first + np.searchsorted(self.targets[first:last], y)
@@ -147,6 +165,8 @@ class Matrix:
 
     def only(self, kept: Array) -> "Matrix":
         """The chosen moves, on the same states."""
+        if kept.all():
+            return self
         starts = np.append(0, np.cumsum(kept))[self.starts]
         return Matrix(starts, self.targets[kept], self.values[kept], self.rounding)
 
@@ -177,8 +197,8 @@ class Matrix:
         parts = (values, self.targets, self.starts.astype(np.int32))
         return csr_array(parts, shape=(self.n, self.n), copy=True)
 
-    def operator(self) -> Any:
-        """The matrix in floats, dense or sparse, whichever multiplies faster."""
-        if self.n <= 100 or (self.density > 0.2 and self.n <= DENSE.most):
-            return self.rounded.dense()
-        return self.sparse()
+    def stepper(self) -> Callable[[Array], Array]:
+        """One step in floats, of distributions that stand in columns."""
+        is_dense = self.n <= 100 or (self.density > 0.2 and self.n <= DENSE.most)
+        transposed: Any = self.rounded.dense().T if is_dense else self.sparse().T.tocsr()
+        return partial(matmul, transposed)

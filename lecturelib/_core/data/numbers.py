@@ -2,10 +2,11 @@
 
 import math
 import numbers
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import cache
+from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -312,6 +313,16 @@ def answer(value: Any) -> Number:
         return float(value)
     reduced: Any = _LowestTerms(int(value.p), int(value.q))
     return Fraction(reduced)
+
+
+def mean(chances: Collection[Number], values: Iterable[Any]) -> Number:
+    """The sum of the products. Over one denominator, fractions add many times as fast."""
+    if float in map(type, chances):
+        return float(sum(map(mul, chances, values)))
+    ratios = [p.as_integer_ratio() for p in chances]
+    common = math.lcm(*{below for _, below in ratios})
+    total = sum(map(mul, [above * (common // below) for above, below in ratios], values))
+    return total / common if isinstance(total, float) else Fraction(total, common)
 
 
 def ceil_of_log(scale: Fraction, ratio: Fraction) -> int:

@@ -64,7 +64,7 @@ def _gth(A: Array, x: Array) -> None:
 
 def _solution(P: Matrix, b: Numbers, on: Array, onward: Array, left: bool) -> Numbers:
     in_floats = not (P.is_exact or P.values.is_wide or b.is_wide)
-    dense_first = in_floats and P.n <= DENSE.most and (P.n <= 1000 or P.density > 0.02)
+    dense_first = in_floats and P.n <= DENSE.most and (P.n <= 400 or P.density > 0.02)
     if dense_first:
         array = P.dense()
         part, exits = array if on.all() else array[np.ix_(on, on)], (array @ ~onward)[on]
@@ -75,11 +75,12 @@ def _solution(P: Matrix, b: Numbers, on: Array, onward: Array, left: bool) -> Nu
     leak = P.only(inside & ~continues).row_sums()[on]
     if P.is_exact:
         return _exact(Q, leak.array, b.array.copy(), left)
+    is_sparse = in_floats and not dense_first
+    if is_sparse and (x := iteration.solve(Q, leak.floats(), b.array, left)):
+        return x
     plan, x = sparse_elimination.Plan(Q), None
-    if in_floats and not dense_first and plan.work > 2_000 * len(Q.values):
-        x = iteration.solve(Q, leak.floats(), b.array, left, plan.work)
-        if x is None and Q.n <= DENSE.most and plan.work > Q.n**3 / 200:
-            x = _dense(Q.dense(), np.ones(Q.n, bool), leak.floats(), b.array, left)
+    if is_sparse and Q.n <= DENSE.most and (Q.n <= 1000 or plan.work > Q.n**3 / 200):
+        x = _dense(Q.dense(), np.ones(Q.n, bool), leak.floats(), b.array, left)
     return x or sparse_elimination.solve(Q, plan, leak, b, left)
 
 

@@ -1,4 +1,8 @@
-"""Equations that would fill in if eliminated, solved by iteration, with the error proved small."""
+"""Large sparse equations, solved by improving a guess until its error is proved small."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -7,35 +11,54 @@ from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Numbers
 
 # The relative error that every entry of a solution is proved to stay under.
-PROVED = 1e-9
+PROVED = 1e-11
 # The error in total that an iterated stationary distribution is proved to stay under.
 CERTIFIED = 1e-6
 
 
-def solve(Q: Matrix, leak: Array, b: Array, left: bool, work: float) -> Numbers | None:
-    """x = b + Qx, or b + xQ, if SciPy's iteration provably finds it within so many operations.
+def solve(Q: Matrix, leak: Array, b: Array, left: bool) -> Numbers | None:
+    """x = b + Qx, or b + xQ, if one of SciPy's solvers gives a provably good answer.
 
-    With A = I - Q, the inverse of A has no negative entry. So if Am ≥ 1/2 in every entry, a residual
-    of at most r in size leaves an error of at most 2rm. For mean hitting times, m is x itself.
+    The inverse of A = I - Q has no negative entry. So if Am ≥ x/2, and each entry of the residual
+    b - Ax is at most r times that of x, then the error is at most 2rm.
     """
     from scipy.sparse import diags_array
-    from scipy.sparse.linalg import bicgstab
 
-    pivots, moves = leak + Q.row_sums().floats(), Q.sparse()
+    moves = Q.sparse().astype(np.longdouble)  # Where it has more digits, the proof goes further.
+    pivots = leak + moves.sum(axis=1)
     A = (diags_array(pivots) - (moves.T if left else moves)).tocsr()
-    rounds = int(min(work / (4 * A.nnz + 40 * Q.n), 2_000))
+    rounding = np.finfo(np.longdouble).eps * (np.diff(A.indptr) + Q.lengths + 2) * pivots
+    with np.errstate(all="ignore"), suppress(RuntimeError):  # In floats, A may be singular.
+        roughly, x = _solver(A.astype(float)), np.zeros(Q.n, np.longdouble)
+        for _ in range(3):
+            x += roughly((b - A @ x).astype(float))
+            if not x.min() > 1e-280:
+                return None
+        m, r = roughly(x.astype(float)), (abs(b - A @ x) / x + rounding).max()
+        if (A @ m >= x / 2).all() and (2 * r * m <= PROVED * x).all():
+            return Numbers(x.astype(float))
+    return None
 
-    def improved(b: Array, x: Array, error: float) -> Array:
-        return np.asarray(x + bicgstab(A, b - A @ x, rtol=error, maxiter=rounds)[0])
 
-    with np.errstate(all="ignore"):
-        m = improved(np.ones(Q.n), np.random.default_rng(0).random(Q.n), 1e-7)
-        if not (A @ m).min() >= 0.51:
-            return None
-        x = m if (b == 1).all() else improved(b, m / m.max() * b.max(), 1e-8)
-        x = improved(b, x, 1e-7)
-        residual = abs(b - A @ x) + 5e-16 * pivots * abs(x)  # With its own rounding.
-        return Numbers(x) if (2 * residual.max() * m <= PROVED * x).all() else None
+def _solver(A: Any) -> Callable[[Array], Array]:
+    """LU factors for a thin graph. On a wide one they would fill in, but iteration is quick."""
+    from scipy.sparse.csgraph import breadth_first_order
+    from scipy.sparse.linalg import bicgstab, splu
+
+    # The vertices that wait in a breadth-first search cut the graph, and would become a clique.
+    order, parent = breadth_first_order(A, int(np.diff(A.indptr).argmax()), directed=False)
+    place = np.zeros(len(parent), int)
+    place[order] = np.arange(len(order))
+    width = float((place - place[np.where(parent < 0, order[0], parent)]).max())
+    if 2 * len(order) > len(parent) and width**3 < 3_000 * A.nnz:
+        return splu(A.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True}).solve
+    nudge = np.random.default_rng(0).random(len(parent)) * 1e-6  # Or a sparse b could stall it.
+
+    def iterate(b: Array) -> Array:
+        x, unfinished = bicgstab(A, b / (size := abs(b).max() or 1), nudge, rtol=1e-7, maxiter=500)
+        return np.asarray(x * size * (not unfinished))
+
+    return iterate
 
 
 def limit_by_iteration(P: Matrix, class_of: Array, recurrent: Array) -> Numbers | None:

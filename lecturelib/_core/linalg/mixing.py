@@ -109,9 +109,9 @@ def mixing_time(
 
 def _step(P: Matrix, pi: Array, eps: float, start: Array) -> tuple[int, float, float] | None:
     """As `_bisect`, one step at a time. It gives up once it has cost as much as two squarings."""
-    transposed, before, earlier = P.operator().T, np.inf, 1.0
+    step, before, earlier = P.stepper(), np.inf, 1.0
     cost = len(P.values) + 4 * P.n + 3 * STEP_COST
-    for t, excess in enumerate(excesses(transposed.dot, pi, start)):
+    for t, excess in enumerate(excesses(step, pi, start)):
         if (after := float(distances(excess)[0])) <= eps:
             break
         if P.n <= _SQUARED.most and t * cost > 2 * DENSE_COST * P.n**3:

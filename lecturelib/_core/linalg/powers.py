@@ -99,9 +99,9 @@ def distribution(P: Matrix, start: Numbers, t: int) -> Numbers:
     if exact:
         return last(spread(P.sources, P.targets, P.values, start, t, TO_FLOAT)).numbers()
     OPERATIONS.check(stepping, "This distribution", remedy)
-    transposed, law = P.operator().T, start.floats()
+    step, law = P.stepper(), start.floats()
     for _ in range(t):
-        law = transposed @ law
+        law = step(law)
     return Numbers(law / law.sum() if t > 1 else law)
 
 

@@ -35,12 +35,11 @@ class Plan:
         # Ordering a large tangled graph is itself slow, so first see if a part of it is too much.
         center = int(np.diff(graph.indptr).argmax())
         nearest, size = breadth_first_order(graph, center, return_predecessors=False), 12_000
-        self.work = 0.0
-        while 1.5 * size < len(nearest) and self.work < math.inf:
+        while 1.5 * size < len(nearest):
             self._arrange(graph[nearest[:size]][:, nearest[:size]])
             size *= 2
-        if self.work < math.inf:
-            self._arrange(graph)
+        self._arrange(graph)
+        self.work = float(np.square(self.counts, dtype=float).sum())
 
     def _arrange(self, graph: Any) -> None:
         from scipy.sparse import eye_array
@@ -55,11 +54,10 @@ class Plan:
         self.parent, self.counts, seen = np.full(n, -1), np.full(n, 0), np.full(n, -1)
         count = _count_fill.prepared(n * math.isqrt(n))
         count(*self.graph, _FILL.most // 2, self.parent, self.counts, seen)
-        is_cut_short = 2 * self.counts.sum() > _FILL.most
-        self.work = math.inf if is_cut_short else float(np.square(self.counts, dtype=float).sum())
+        if 2 * self.counts.sum() > _FILL.most:
+            _FILL.check(math.inf, *_REFUSAL)  # The count stopped at the limit.
 
     def check_work(self) -> None:
-        _FILL.check(math.inf if self.work == math.inf else 0, *_REFUSAL)
         OPERATIONS.check(4 * self.work, *_REFUSAL)
 
 

@@ -57,7 +57,7 @@ def end_of_spectrum(P: Matrix, pi: Array, sign: int = 1) -> tuple[float, Array]:
 
         root = P.sparse().sqrt()
         S = sign * (root * root.T) + eye_array(P.n)  # With no eigenvalue below 0.
-        v = _leading(S.dot, top, 1e-10, rounds=40)
+        v = _leading(S.dot, top, 1e-9, rounds=60)
         if v is None or v @ (S @ v) > 2 - 1e-4:
             try:
                 v = _by_shifts(S, top, Plan(P), v)
@@ -147,6 +147,13 @@ def _leading(
     operator = LinearOperator((len(top), len(top)), rest, dtype=float)
     first = np.random.default_rng(0).random(len(top)) if near is None else near
     try:
-        return eigsh(operator, k=1, v0=first, tol=error, maxiter=rounds)[1][:, 0]
+        return eigsh(
+            operator,
+            k=1,
+            ncv=min(len(top), 20 if near is not None else 30),
+            v0=first,
+            tol=error,
+            maxiter=rounds,
+        )[1][:, 0]
     except ArpackError:
         return None

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import LISTED, MEMORY, OPERATIONS, Limit
+from lecturelib._core.data.budgets import LISTED, MEMORY, OPERATIONS
 from lecturelib._core.data.labels import native
 from lecturelib._core.data.numbers import Array
 from lecturelib._core.reading.distributions import in_order, with_labels
@@ -59,9 +59,7 @@ def greedy(graph: Graph, banned: Array, usable: Array, value: str, remedy: str) 
     return x
 
 
-def allowed(
-    graph: Graph, banned: Array, usable: Array, remedy: str, most: Limit = PARTIAL
-) -> Array:
+def allowed(graph: Graph, banned: Array, usable: Array, remedy: str) -> Array:
     """The assignments that break no ban, as rows in lexicographic order."""
     q, refusal = len(usable), ("Listing the states", remedy)
     rows, place = np.zeros((1, 0), np.int32), np.full(graph.n, graph.n)
@@ -73,12 +71,12 @@ def allowed(
         place[v], priority[v] = done, -np.inf
         priority[graph.neighbors[v]] += 1
         around = [place[w] for w in graph.neighbors[v] if place[w] < done]
-        most.check(len(rows) * (usable.sum() - len(around) * banned.shape[1]), *refusal)
+        PARTIAL.check(len(rows) * (usable.sum() - len(around) * banned.shape[1]), *refusal)
         OPERATIONS.check(work := work + 50 * len(rows) * (q + 2 * done), *refusal)
         free = np.tile(np.append(usable, False), (len(rows), 1))
         for k in around:
             np.put_along_axis(free, banned[rows[:, k]], False, axis=1)
-        most.check(int(free.sum()), *refusal)
+        PARTIAL.check(int(free.sum()), *refusal)
         MEMORY.check(16 * int(free.sum()) * done, *refusal)
         parents, values = free.nonzero()
         rows = np.column_stack([rows[parents], values.astype(np.int32)])

@@ -29,8 +29,8 @@ def read_number(value: Any, name: str) -> Number:
     # The usual types first. A Fraction made from NumPy's integers keeps them, and can overflow.
     if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
         return value
-    if type(value) is float and math.isfinite(value):
-        return value
+    if isinstance(value, float) and math.isfinite(value):
+        return float(value)
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
     if isinstance(value, numbers.Integral | np.bool_):

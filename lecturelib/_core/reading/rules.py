@@ -18,13 +18,14 @@ from lecturelib._core.data.labels import (
 )
 from lecturelib._core.data.numbers import Number
 from lecturelib._core.data.states import States
-from lecturelib._core.reading.arguments import RESIDUE, read_number
+from lecturelib._core.reading.arguments import read_number
 from lecturelib._core.reading.distributions import SHORT_ROW, added_up, read_distribution
 from lecturelib._core.reading.sets import NOWHERE, Chosen
 
 Row = Mapping[Any, Number]  # Positive probabilities that sum to 1, all exact or all floats.
 Rule = Callable[[Any], Row]
 
+_FLOAT = {float}
 _read_number = lru_cache(typed=True)(read_number)
 
 
@@ -51,18 +52,17 @@ def read_law(given: Any, name: str, remedy: str = "Divide it by its sum.") -> Ro
 
 def read_row(given: Any, name: Callable[[], str]) -> Row:
     """Rows are read by the thousand, so a clean one passes quickly, and is named only if not."""
+    is_plain = type(given) is dict and _FLOAT.issuperset(map(type, chances := given.values()))
+    if is_plain and abs(sum(chances) - 1) < 1e-15 < min(chances):
+        return dict(given)
     given = added_up(given)
     with suppress(AttributeError, TypeError, ValueError):
         row = {
-            native(y): (_read_number if type(p) is str else read_number)(p, "")
-            for y, p in given.items()
+            y: (_read_number if type(p) is str else read_number)(p, "") for y, p in given.items()
         }
-        total, chances = sum(row.values()), filter(None, row.values())
-        if isinstance(total, float):
-            if abs(total - 1) < 1e-15 and min(chances) > -RESIDUE:
-                return {y: float(p) for y, p in row.items() if p}
-        elif total == 1 and min(chances) > 0:
-            return {y: p for y, p in row.items() if p}
+        total, least = sum(row.values()), min(filter(None, row.values()))
+        if (abs(total - 1) < 1e-15 < least) if type(total) is float else (total == 1 and least > 0):
+            return {y: float(p) if type(total) is float else p for y, p in row.items() if p}
     return read_law(given, name(), SHORT_ROW)
 
 
@@ -73,10 +73,13 @@ def watched(rule: Rule, target: Chosen = NOWHERE, merged: Iterable[Any] | None =
     it also does by splitting one in two. Such a call gives its starts as `merged`.
     """
     seen, rereads, reads = {rounded(x): x for x in merged or ()}, 500, 0
+    seen_floats = False  # Until there are some, a sample of the rows will do.
 
     def checked(x: Any) -> Row:
-        nonlocal rereads, reads
+        nonlocal rereads, reads, seen_floats
         row, reads = rule(x), reads + 1
+        if reads > 100 and reads % 64 and not seen_floats:
+            return row
         # A rule that draws its move has a single outcome, which may repeat by luck.
         for _ in range(min(rereads // len(row), 40 if len(row) == 1 or reads == 1 else 0)):
             rereads -= len(row)
@@ -88,7 +91,7 @@ def watched(rule: Rule, target: Chosen = NOWHERE, merged: Iterable[Any] | None =
                     "UpdateChain(update, moves), where update itself draws nothing."
                 )
         # Past so many, the states are all but continuous, and two may be close by chance.
-        if (reads < 100 or has_floats([x])) and len(seen) < 10_000 > reads and has_floats(row):
+        if seen_floats := reads < 10_000 and (seen_floats or has_floats(row)):
             refuse_missing(row, "Correct the rule that leads there.")
             for y in row:
                 target.require_clear(y, x)

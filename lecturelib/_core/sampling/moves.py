@@ -1,7 +1,7 @@
 """The random moves of an update rule: reading them, drawing them, and adding up where they lead."""
 
 import reprlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from fractions import Fraction
@@ -46,23 +46,21 @@ class Moves:
 
     def law_of(self, outcomes: list[Any], x: Any) -> Row:
         """The distribution of the state after x, given where each move leads."""
-        with suppress(TypeError):
-            if None not in (law := self._add_up(outcomes)) or x is None:
-                return law
-        raise TypeError(
-            f"From {reprlib.repr(x)}, update does not always return a state. It must return the "
-            "next one, as something hashable: for a list, return tuple(...)."
-        )
-
-    def _add_up(self, outcomes: list[Any]) -> dict[Any, Any]:
-        if not self.chances:
-            if len(law := dict.fromkeys(outcomes, self.share(1))) == len(outcomes):
-                return law
+        try:
+            law: dict[Any, Any] = dict.fromkeys(outcomes, 0 if self.chances else self.share(1))
+        except TypeError:
+            law = {}
+        if not law or (None in law and x is not None):
+            raise TypeError(
+                f"From {reprlib.repr(x)}, update does not always return a state. It must return "
+                "the next one, as something hashable: for a list, return tuple(...)."
+            )
+        if self.chances:
+            for y, p in zip(outcomes, self.chances, strict=True):
+                law[y] += p
+        elif len(law) < len(outcomes):
             return {y: self.share(count) for y, count in Counter(outcomes).items()}
-        sums = defaultdict[Any, Any](int)
-        for y, p in zip(outcomes, self.chances, strict=True):
-            sums[y] += p
-        return dict(sums)
+        return law
 
     def are_as_likely(self, partners: list[Any]) -> bool:
         """Whether each move is the partner of one that is as likely, which makes a coupling."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lecturelib._core.data.budgets import MEMORY, OPERATIONS
-from lecturelib._core.data.labels import has_floats, parts, refuse_missing
+from lecturelib._core.data.labels import has_floats, native, parts, refuse_missing
 from lecturelib._core.data.numbers import Array
 from lecturelib._core.data.paths import size_of
 from lecturelib._core.reading.rules import Row, Rule
@@ -40,27 +40,24 @@ def draw(law: Row, count: int, rng: np.random.Generator) -> list[Any]:
 def rule_walk(rule: Rule, draws: Iterator[float]) -> Walk:
     """The walk that follows a rule. It keeps the row of a state that it has come back to."""
     kept: dict[Any, Any] = {}
-    seen: set[int] = set()
-    size = 0
-
-    def read(x: Any) -> Any:
-        nonlocal kept, seen, size
-        row = _intervals(rule(x))
-        if size > MEMORY.most / 50:
-            kept, seen, size = {}, set(), 0
-        if (key := hash(x)) in seen:
-            kept[x], size = row, size + len(row[0]) * (50 + size_of(x))
-        seen.add(key)
-        size += 100
-        return row
+    seen: set[int] = set()  # The hashes of the states that were read.
 
     def walk(x: Any) -> Iterator[Any]:
         yield x
         before: Any = ...
+        found: Any = None
         for u in draws:
-            if x != before:
-                before, (successors, cuts) = x, kept.get(x) or read(x)
-            yield (x := successors[bisect(cuts, u)])
+            if x != before and (found := kept.get(before := x)) is None:
+                row = rule(native(x) if isinstance(x, np.generic) else x)
+                found = list(row), list(accumulate(map(float, row.values())))
+                if (key := hash(x)) in seen:
+                    if len(kept) * len(row) * (50 + size_of(x)) > MEMORY.most / 50:
+                        kept.clear()
+                    kept[x] = found
+                elif len(seen) > 100_000:
+                    seen.clear()
+                seen.add(key)
+            yield (x := found[0][bisect(found[1], u, 0, len(found[0]) - 1)])
 
     return walk
 
