@@ -33,12 +33,14 @@ def rank_r_hat(pieces: Array) -> float:
 def _normal_scores(values: Array) -> Array:
     """For each of some sorted values, the normal quantile of its rank. Ties share their mean rank."""
     ends = np.flatnonzero(np.r_[True, values[1:] != values[:-1], True])
-    shares = ((ends[:-1] + ends[1:]) / 2 + 1 / 8) / (len(values) + 1 / 4)
+    shares = (ends[:-1] + ends[1:] + 1 / 4) / (2 * len(values) + 1 / 2)
     if len(shares) <= 200_000 and "scipy.special" not in sys.modules:  # Done before it would load.
-        return np.repeat(list(map(NormalDist().inv_cdf, shares.tolist())), np.diff(ends))
-    from scipy.special import ndtri
+        shares[:] = list(map(NormalDist().inv_cdf, shares.tolist()))
+    else:
+        from scipy.special import ndtri
 
-    return np.repeat(ndtri(shares), np.diff(ends))
+        ndtri(shares, out=shares)
+    return shares if len(shares) == len(values) else shares.repeat(np.diff(ends))
 
 
 def move_together(runs: Array) -> bool:

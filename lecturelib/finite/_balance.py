@@ -82,7 +82,7 @@ def unbalanced(P: Matrix, pi: Numbers, rounding: float) -> Array:
 def violations(P: Matrix, states: States, pi: Numbers, rounding: float) -> list[BalanceViolation]:
     pairs = np.array([P.sources, P.targets])[:, unbalanced(P, pi, rounding)]
     x, y = np.unique(np.sort(pairs, axis=0), axis=1)
-    forward, backward = (pi[x] * P[x, y]).answers().tolist(), (pi[y] * P.back).answers().tolist()
+    forward, backward = (pi[x] * P[x, y]).answers().tolist(), (pi[y] * P[y, x]).answers().tolist()
     return [
         BalanceViolation(states.labels[i], states.labels[j], *flows)
         for i, j, *flows in zip(x, y, forward, backward, strict=True)

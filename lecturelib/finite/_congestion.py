@@ -60,13 +60,14 @@ def congestion(structure: Structure, states: States, path: Callable[[Any, Any], 
 
 def _steps(path: Any, x: Any, y: Any, edges: dict[Any, int]) -> list[int]:
     """The numbers of the edges on a path. A state that is repeated at once adds no step."""
-    path = read_path(path)
+    is_plain = type(path) is list and path and isinstance(path[0], type(x))
+    path = path if is_plain else read_path(path)
     if (path[0], path[-1]) != (x, y):
         raise ValueError(
             f"path({x!r}, {y!r}) goes from {path[0]!r} to {path[-1]!r}. List both of its ends."
         )
     try:
-        return [edges[a, b] for a, b in pairwise(path) if a != b]
+        return [edges[step] for step in pairwise(path) if step[0] != step[1]]
     except KeyError as error:
         raise ValueError(
             f"path({x!r}, {y!r}) takes the step {error}, but the chain cannot."

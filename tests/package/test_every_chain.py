@@ -247,3 +247,8 @@ def test_counting_from_time_0():
     }
     assert ruin.mean_hitting_times(0, 4, from_time=0) == {k: k * (4 - k) for k in range(5)}
     assert ruin.mean_hitting_times(3, from_time=0)[3] == 0  # Although it may never return.
+
+
+def test_a_record_of_bare_numpy_values_is_plain_too():
+    signs = TURNS.simulate(9, 0, record=lambda x: np.where(x == 0, True, False), rng=0)
+    assert (signs.dtype, signs.shape) == (bool, (10,))

@@ -240,3 +240,8 @@ def test_many_short_runs_with_a_burn_in_get_none():
     runs = autoregressive(0.9, 100, 200) + 6 * 0.9 ** np.arange(200)
     with pytest.warns(RuntimeWarning, match="burn-in"):
         assert ll.estimate(runs).standard_error == math.inf
+
+
+def test_a_pivot_table_may_have_numbers_for_all_its_names():
+    before, after = pd.Series(list("1212"), name="2020"), pd.Series(list("2121"), name="2021")
+    assert ll.MarkovChain(pd.crosstab(before, after), normalize=True)["1", "2"] == 1

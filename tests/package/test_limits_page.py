@@ -16,7 +16,7 @@ from scipy import sparse
 import lecturelib as ll
 from lecturelib import ColoringChain, LatticeWalk, MarkovChain, ReflectingWalk, plots
 from lecturelib._docs.pages.blocks import python_blocks
-from tests.package.finite.chains import scattered
+from tests.package.finite.chains import scattered, with_a_rare_state
 
 PAGE = Path(__file__).parents[2] / "docs/reference/limits.md"
 SCALES = {"": 1, "million": 10**6, "billion": 10**9, "trillion": 10**12}
@@ -70,7 +70,7 @@ PROBES = {
     "One fraction": [lambda n: MarkovChain([[f"1e-{n}"]], normalize=True)],
     "A dense matrix": [lambda n: ring(n).matrix],
     "A sparse matrix": [lambda n: MarkovChain(sparse.coo_array((n, n)))],
-    "Solving a sparse": [lambda n: MarkovChain(scattered(40_000)).mean_hitting_times(0)],
+    "Solving a sparse": [lambda n: with_a_rare_state(scattered(40_000)).mean_hitting_times(0)],
     "`MarkovChain.power`": [lambda n: MarkovChain(scattered(40_000)).power(8)],
     "`MarkovChain.mixing_time`": [lambda n: ring(n).mixing_time()],
     "`MarkovChain.eigenvalues`": [lambda n: ring(n).eigenvalues()],
@@ -105,9 +105,9 @@ PROBES = {
     ],
     "`SpinSystem.run`": [lambda n: ll.hard_core(EDGE).run(n)],
     "`SpinSystem.partition_function`": [
-        lambda n: ll.hard_core(nx.complete_graph(30)).partition_function()
+        lambda n: ll.SpinSystem(nx.complete_graph(30), [[1, 2], [2, 1]]).partition_function()
     ],
-    "`SpinSystem.log_partition`": [lambda n: ll.hard_core(nx.complete_graph(30)).log_partition()],
+    "`SpinSystem.log_partition`": [lambda n: ll.ising(nx.complete_graph(30), 1).log_partition()],
     "`plots.spins`": [
         lambda n: plots.spins(ll.hard_core(nx.empty_graph(n)), (0,) * n),
     ]

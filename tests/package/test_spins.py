@@ -146,3 +146,20 @@ def test_run_and_simulate_are_one_run():
 def test_a_greedy_start_is_that_of_the_colorings():
     graph = nx.petersen_graph()
     assert SpinSystem(graph, 1 - np.eye(4)).run(0) == ColoringChain(graph, 4).greedy()
+
+
+def test_hard_constraints_on_a_dense_graph_are_counted():
+    matchings = hard_core(nx.line_graph(nx.complete_graph(9)), 2)
+    by_size = [math.comb(9, 2 * k) * math.prod(range(1, 2 * k, 2)) for k in range(5)]
+    assert sum(by_size) == 2620
+    assert matchings.partition_function() == sum(count * 2**k for k, count in enumerate(by_size))
+    assert matchings.log_partition() == pytest.approx(math.log(matchings.partition_function()))
+    colorings = SpinSystem(nx.complete_graph(9), 1 - np.eye(10, dtype=int))
+    assert colorings.partition_function() == math.factorial(10)
+
+
+def test_the_chain_of_a_4_by_4_magnet_is_listed():
+    magnet = ising(nx.grid_2d_graph(4, 4), 0.4)
+    pi, aligned = magnet.markov_chain().stationary(), (1,) * 16
+    assert len(pi) == 2**16
+    assert pi[aligned] == pytest.approx(math.exp(0.4 * 24 - magnet.log_partition()))

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 _NESTED = (tuple, frozenset)
+_NUMPY = (np.number, np.str_, np.bool_)
 _PLAIN = {int, str, bool}
 _NUMERAL = re.compile(r"[-+]?\d{1,15}(\.\d*)?")
 # What astype(str) makes of a missing value.
@@ -20,7 +21,7 @@ ROUNDED = 1e-13
 
 def native(label: Any) -> Any:
     """Python's own number or string for NumPy's, whose arithmetic can overflow."""
-    return label.item() if isinstance(label, np.number | np.str_ | np.bool_) else label
+    return label.item() if isinstance(label, _NUMPY) else label
 
 
 def parts(labels: Collection[Any]) -> tuple[Collection[Any], set[type]]:

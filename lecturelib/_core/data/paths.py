@@ -58,9 +58,11 @@ def recorded(kept: Iterator[Any], count: int, record: Callable[[Any], Any] | Non
         return array
     # Plain numbers take their common type, as when a walk on the reals starts from 0.
     kinds = set(map(type, path))
-    if all(issubclass(kind, int | float | np.number | np.bool_) for kind in kinds):
-        return array if kinds == {int} else np.array(path)
-    return array
+    is_plain = all(
+        issubclass(kind, int | float | np.number | np.bool_) for kind in kinds - {np.ndarray}
+    )
+    is_plain = is_plain and kinds != {int} and not (np.ndarray in kinds and any(map(np.ndim, path)))
+    return np.array(path) if is_plain else array
 
 
 def size_of(x: Any) -> int:

@@ -83,13 +83,13 @@ class States:
     def is_shuffled(self, first: int) -> bool:
         """Whether the labels are first, first + 1, ... in some other order."""
         run = range(first, first + len(self))
-        is_run = all(k in self.positions for k in run) and bool not in map(type, self.labels)
-        return is_run and self.labels != tuple(run)
+        is_run = self.labels != tuple(run) and all(k in self.positions for k in run)
+        return is_run and bool not in map(type, self.labels)
 
     @cached_property
     def doubt(self) -> str:
         """Why a list with a value for each state could be meant in another order, if it could."""
-        is_range = isinstance(self._given, range) and self._given.step == 1
+        is_range = isinstance(self._given, range)
         return "" if is_range or not self.is_shuffled(0) else "its places are labels too"
 
     def stamped(self, array: Array) -> Array:

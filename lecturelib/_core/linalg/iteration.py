@@ -9,6 +9,7 @@ import numpy as np
 from lecturelib._core.data.budgets import OPERATIONS
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Numbers
+from lecturelib._core.linalg.searches import is_thin
 
 # The relative error that every entry of a solution is proved to stay under.
 PROVED = 1e-11
@@ -42,17 +43,11 @@ def solve(Q: Matrix, leak: Array, b: Array, left: bool) -> Numbers | None:
 
 def _solver(A: Any) -> Callable[[Array], Array]:
     """LU factors for a thin graph. On a wide one they would fill in, but iteration is quick."""
-    from scipy.sparse.csgraph import breadth_first_order
     from scipy.sparse.linalg import bicgstab, splu
 
-    # The vertices that wait in a breadth-first search cut the graph, and would become a clique.
-    order, parent = breadth_first_order(A, int(np.diff(A.indptr).argmax()), directed=False)
-    place = np.zeros(len(parent), int)
-    place[order] = np.arange(len(order))
-    width = float((place - place[np.where(parent < 0, order[0], parent)]).max())
-    if 2 * len(order) > len(parent) and width**3 < 3_000 * A.nnz:
-        return splu(A.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True}).solve
-    nudge = np.random.default_rng(0).random(len(parent)) * 1e-6  # Or a sparse b could stall it.
+    if is_thin(A):
+        return splu(A.tocsc(), "MMD_AT_PLUS_A", 0, 1, 4, options={"SymmetricMode": True}).solve
+    nudge = np.random.default_rng(0).random(A.shape[0]) * 1e-6  # Or a sparse b could stall it.
 
     def iterate(b: Array) -> Array:
         x, unfinished = bicgstab(A, b / (size := abs(b).max() or 1), nudge, rtol=1e-7, maxiter=500)

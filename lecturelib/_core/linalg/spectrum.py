@@ -7,6 +7,7 @@ import numpy as np
 from lecturelib._core.data.budgets import OPERATIONS, Limit, TooLarge, warn
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Numbers
+from lecturelib._core.linalg.searches import is_thin
 from lecturelib._core.linalg.sparse_elimination import Plan
 
 _DENSE = Limit(round((OPERATIONS.most / 1.6) ** (1 / 3)), "states")
@@ -57,7 +58,7 @@ def end_of_spectrum(P: Matrix, pi: Array, sign: int = 1) -> tuple[float, Array]:
 
         root = P.sparse().sqrt()
         S = sign * (root * root.T) + eye_array(P.n)  # With no eigenvalue below 0.
-        v = _leading(S.dot, top, 1e-9, rounds=60)
+        v = _leading(S.dot, top, 1e-9, rounds=10 if is_thin(S) else 200)
         if v is None or v @ (S @ v) > 2 - 1e-4:
             try:
                 v = _by_shifts(S, top, Plan(P), v)
@@ -150,7 +151,6 @@ def _leading(
         return eigsh(
             operator,
             k=1,
-            ncv=min(len(top), 20 if near is not None else 30),
             v0=first,
             tol=error,
             maxiter=rounds,

@@ -26,7 +26,8 @@ def read_frame(frame: Any) -> tuple[States, list[Array]]:
     corner = getattr(labels, "name", None)
     header = [name for name, _ in named] + [corner] * (corner is not None)
     is_numerals = all(isinstance(name, str) and _NUMBER.fullmatch(name) for name in header)
-    if is_numerals and len(header) == len(frame) + 1 > 1:
+    is_pivoted = getattr(frame.columns, "name", None) is not None  # A file's header has no name.
+    if is_numerals and not is_pivoted and len(header) == len(frame) + 1 > 1:
         raise ValueError(
             f"The header of P is all numbers, {listed(header)}, so it may be the first row of a "
             "table with no labels. Add a line above with a word, such as from, and then the "

@@ -42,7 +42,7 @@ class Graph:
             self.vertices.positions,
         )
         self.neighbors = [
-            sorted({place[w] for w in chain(ahead[v], behind[v] if behind else ())})
+            sorted(map(place.__getitem__, {*ahead[v], *behind[v]} if behind else ahead[v]))
             for v in self.vertices
         ]
         self.degrees = np.array([len(around) for around in self.neighbors])

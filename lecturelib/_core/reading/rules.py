@@ -37,7 +37,7 @@ def read_label(given: Any) -> Any:
             f"{reprlib.repr(given)} cannot be a state. Give something hashable, such as a number, "
             "a string or a tuple; a random start is a dict."
         ) from None
-    refuse_missing([given], "Correct it.")
+    refuse_missing(given if type(given) is tuple else [given], "Correct it.")
     return native(given)
 
 

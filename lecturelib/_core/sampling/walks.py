@@ -17,6 +17,7 @@ from lecturelib._core.reading.sets import NOWHERE, Chosen
 Walk = Callable[[Any], Iterator[Any]]
 
 STEPS = OPERATIONS.per(20, "steps")
+_KEPT = MEMORY.most // 100  # Bytes of rows.
 
 
 def uniforms(rng: np.random.Generator, batches: Iterable[range]) -> Iterator[float]:
@@ -38,26 +39,28 @@ def draw(law: Row, count: int, rng: np.random.Generator) -> list[Any]:
 
 
 def rule_walk(rule: Rule, draws: Iterator[float]) -> Walk:
-    """The walk that follows a rule. It keeps the row of a state that it has come back to."""
+    """The walk that follows a rule. It keeps the row of a state that it often comes back to."""
     kept: dict[Any, Any] = {}
-    seen: set[int] = set()  # The hashes of the states that were read.
+    visits = bytearray(2**20)  # By hash, so that no state is held.
 
     def walk(x: Any) -> Iterator[Any]:
         yield x
-        before: Any = ...
-        found: Any = None
         for u in draws:
-            if x != before and (found := kept.get(before := x)) is None:
-                row = rule(native(x) if isinstance(x, np.generic) else x)
-                found = list(row), list(accumulate(map(float, row.values())))
-                if (key := hash(x)) in seen:
-                    if len(kept) * len(row) * (50 + size_of(x)) > MEMORY.most / 50:
-                        kept.clear()
-                    kept[x] = found
-                elif len(seen) > 100_000:
-                    seen.clear()
-                seen.add(key)
-            yield (x := found[0][bisect(found[1], u, 0, len(found[0]) - 1)])
+            if found := kept.get(x):
+                yield (x := found[0][bisect(found[1], u)])
+                continue
+            row = rule(native(x))
+            key = hash(x) & 0xFFFFF
+            visits[key] = (visits[key] + 1) % 3
+            if not visits[key]:
+                if len(kept) % 64 == 63 and len(kept) * len(row) * (50 + size_of(x)) > _KEPT:
+                    kept.clear()
+                kept[x] = _intervals(row)
+            total = 0.0
+            for x, p in row.items():  # noqa: B007
+                if u < (total := total + p):
+                    break
+            yield x
 
     return walk
 

@@ -70,3 +70,9 @@ def assert_fits(counts, law):
     counts, law = np.asarray(counts), np.asarray(law, dtype=float)
     assert not counts[law == 0].any()
     assert stats.chisquare(counts[law > 0], counts.sum() * law[law > 0]).pvalue > 1e-4
+
+
+def with_a_rare_state(P):
+    """A chain in which state 0 is so seldom entered that no iteration can prove its answer."""
+    rarely = np.r_[1e-30, np.ones(P.shape[0] - 1)]
+    return MarkovChain(P @ sparse.diags_array(rarely), normalize=True)

@@ -68,3 +68,23 @@ def test_ill_conditioned_eigenvalues_come_with_a_warning(n, method):
     with pytest.warns(RuntimeWarning, match="cannot be trusted") as caught:
         method(streak)
     assert caught[0].filename == __file__
+
+
+def test_the_gap_of_a_large_random_graph():
+    graph = nx.random_regular_graph(3, 20_000, seed=0)
+    second = min(eigsh(nx.adjacency_matrix(graph) / 3, k=2, which="LA", v0=np.arange(20_000.0))[0])
+    assert random_walk(graph).spectral_gap() == pytest.approx(1 - second, rel=1e-10)
+
+
+def test_a_tangled_chain_has_its_mean_return_times():
+    flows, pi = with_known_law(30_000, seed=3)
+    assert MarkovChain(flows, normalize=True).mean_hitting_times(7)[7] == pytest.approx(
+        1 / pi[7], rel=1e-11
+    )
+
+
+@pytest.mark.parametrize("shape", [(60, 60), (15, 15, 15)])
+def test_a_walk_in_a_box_is_a_fair_game(shape):
+    walk, last = random_walk(nx.grid_graph(shape)).to_float(), shape[0] - 1
+    h = walk.hitting_probabilities(lambda x: x[0] == last, avoid=lambda x: x[0] == 0, from_time=0)
+    assert h == pytest.approx({x: x[0] / last for x in walk.states}, rel=1e-11)

@@ -8,14 +8,14 @@ import pytest
 from scipy import sparse
 
 from lecturelib import MarkovChain, random_walk
-from tests.package.finite.chains import reflecting, scattered
+from tests.package.finite.chains import reflecting, scattered, with_a_rare_state
 
 COIN = MarkovChain([["1/3", "2/3"], ["1/2", "1/2"]])
 
 
 @pytest.fixture(scope="module")
 def tangle():
-    return MarkovChain(scattered(100_000))
+    return with_a_rare_state(scattered(100_000))
 
 
 @pytest.mark.parametrize(

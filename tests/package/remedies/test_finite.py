@@ -11,6 +11,7 @@ from scipy import sparse
 from scipy.sparse.linalg import eigs
 
 from lecturelib import MarkovChain, hastings_chain, metropolis_chain, metropolis_sample, random_walk
+from tests.package.finite.chains import with_a_rare_state
 from tests.package.remedies.support import (
     AB,
     PI,
@@ -24,7 +25,7 @@ from tests.package.remedies.support import (
 )
 
 RUIN = MarkovChain([[1, 0, 0, 0], ["1/2", 0, "1/2", 0], [0, 0, 0, 1], [0, 0, 1, 0]])
-STIFF = MarkovChain([[1, 1e-17], [1e-17, 1]])  # d(t) = (1 - 2e-17)^t / 2
+STIFF = MarkovChain([[1e-17, 1], [1, 1e-17]])  # d(t) = (1 - 2e-17)^t / 2
 STREAK = MarkovChain({x: {0: 0.1, min(x + 1, 100): 0.9} for x in range(101)})
 PATH = nx.path_graph(3)
 SIXTHS = {0: F(1, 6), 1: F(2, 6), 2: F(3, 6)}
@@ -178,10 +179,10 @@ CHAINS = [
     Case("It is about 10^361.713", lambda: drifting(1200).to_float().mean_hitting_times(1199),
          lambda m: near(float(m.split("^")[1][:-1]), math.log10(3 * 2**1200))),
     Case("Estimate the answer with .simulate",
-         lambda: tangle(12_000).mean_hitting_times(*range(1200)),
+         lambda: with_a_rare_state(tangle(12_000).to_sparse()).mean_hitting_times(0),
          lambda m: return_time_from_a_run(tangle(12_000)), slow=True),
     Case("Estimate the answer with .simulate",
-         lambda: tangle(100_000).mean_hitting_times(*range(10**4)),
+         lambda: with_a_rare_state(tangle(100_000).to_sparse()).mean_hitting_times(0),
          lambda m: return_time_from_a_run(tangle(100_000)), slow=True),
 ]  # fmt: skip
 
