@@ -31,7 +31,7 @@ def rank_r_hat(pieces: Array) -> float:
 
 
 def _normal_scores(values: Array) -> Array:
-    """For each of some sorted values, the normal quantile of its rank. Ties share their mean rank."""
+    """The normal quantile of each sorted value's rank. Ties share their mean rank."""
     ends = np.flatnonzero(np.r_[True, values[1:] != values[:-1], True])
     shares = (ends[:-1] + ends[1:] + 1 / 4) / (2 * len(values) + 1 / 2)
     if len(shares) <= 200_000 and "scipy.special" not in sys.modules:  # Done before it would load.

@@ -53,12 +53,13 @@ def sweep_cut(structure: Structure) -> Array:
     P, pi = structure.P, stationary_laws(structure).floats()
     order = np.argsort(second_eigenpair(structure)[1], kind="stable")
     best, least = order[:1], np.inf
-    for states in order, order[::-1]:  # Each side is added up from its own end, to keep its digits.
-        place, flow = np.argsort(states), pi[P.sources] * P.entries
-        x, y = place[P.sources], place[P.targets]
-        out, mass = _flows_across(x[x < y], y[x < y], flow[x < y], P.n), pi[states].cumsum()
+    x, y = np.argsort(order)[np.array([P.sources, P.targets])]
+    out = _flows_across(x[x < y], y[x < y], (pi[P.sources] * P.entries)[x < y], P.n)[:-1]
+    # The flow back is the same. Each side is added up from its own end, to keep its digits.
+    for states, flow in (order, out), (order[::-1], out[::-1]):
+        mass = pi[states].cumsum()[:-1]
         ratios = np.where(
-            (mass > TINY) & (mass <= 0.5 + 1e-12), out / np.maximum(mass, TINY), np.inf
+            (mass > TINY) & (mass <= 0.5 + 1e-12), flow / np.maximum(mass, TINY), np.inf
         )
         if ratios.min() < least * (1 - 1e-9):
             best, least = states[: ratios.argmin() + 1], ratios.min()

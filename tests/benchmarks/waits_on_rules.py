@@ -166,7 +166,8 @@ def cube(n):
 def worst_factor(moves, pairs, distance):
     tally, worst = Counter(moves), 0
     for x, y in pairs:
-        assert Counter(others := [partner(x, y, m) for m in moves]).items() == tally.items()
+        others = [partner(x, y, m) for m in moves]
+        assert Counter(others).items() == tally.items()
         total = sum(
             distance(set_bit(x, m), set_bit(y, other))
             for m, other in zip(moves, others, strict=True)

@@ -51,9 +51,8 @@ class Numbers:
         """Exact, unless one of the values is a float."""
         if not any(issubclass(kind, float) for kind in set(map(type, values))):
             # A rule's rows share a few objects, so each is converted once.
-            distinct = dict(zip(map(id, values), values, strict=True))
-            made = {key: fmpq(*x.as_integer_ratio()) for key, x in distinct.items()}
-            return Numbers(objects(map(made.__getitem__, map(id, values))))
+            _, firsts, which = np.unique(np.fromiter(map(id, values), np.uintp), True, True)
+            return Numbers(objects(fmpq(*values[k].as_integer_ratio()) for k in firsts)[which])
         rounded = np.array([x if type(x) is float else to_float(x) for x in values])
         for i in np.flatnonzero((rounded == 0) | np.isinf(rounded)).tolist():
             if values[i] != rounded[i]:

@@ -21,20 +21,18 @@ def cheapest_plan(
     _PAIRS.check(len(mu) * len(nu), "The best coupling", "Write a coupling of the moves instead.")
     # The flow is exact on integers, and a float is a fraction too.
     supply, demand = _whole(list(mu.values())), _whole(list(nu.values()))
-    total, pairs = sum(supply) * sum(demand), list(product(mu, nu))
+    total, pairs, m = sum(supply) * sum(demand), list(product(mu, nu)), len(mu)
+    amounts = [-a * sum(demand) for a in supply] + [a * sum(supply) for a in demand]
     network: Any = nx.DiGraph()
-    for side, amounts, scale in ((0, supply, -sum(demand)), (1, demand, sum(supply))):
-        network.add_nodes_from(((side, k), {"demand": a * scale}) for k, a in enumerate(amounts))
-    places = list(product(range(len(mu)), range(len(nu))))
-    for (i, j), (x, y), c in zip(
-        places, pairs, _whole([cost(*pair) for pair in pairs]), strict=True
-    ):
+    network.add_nodes_from((k, {"demand": a}) for k, a in enumerate(amounts))
+    edges = list(product(range(m), range(m, len(amounts))))
+    for edge, (x, y), c in zip(edges, pairs, _whole([cost(*pair) for pair in pairs]), strict=True):
         # Without a capacity, an edge would get a float's infinity, which a long integer overflows.
-        network.add_edge((0, i), (1, j), weight=c * (total + 1) + (x != y), capacity=total)
+        network.add_edge(*edge, weight=c * (total + 1) + (x != y), capacity=total)
     flow = nx.min_cost_flow(network)
     kind: Any = float if float in map(type, [*mu.values(), *nu.values()]) else Fraction
-    amounts = [flow[0, i][1, j] for i, j in places]
-    return {pair: kind(Fraction(a, total)) for pair, a in zip(pairs, amounts, strict=True) if a}
+    moved = zip(pairs, (flow[i][j] for i, j in edges), strict=True)
+    return {pair: kind(Fraction(a, total)) for pair, a in moved if a}
 
 
 def _whole(values: list[Number]) -> list[int]:

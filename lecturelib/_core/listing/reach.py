@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterable, Iterator
 from fractions import Fraction
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -29,7 +28,7 @@ class _Reach(dict[Any, int]):
     def __init__(self, starts: Iterable[Any]) -> None:
         self.found: list[Any] = list(dict.fromkeys(starts))
         self.update(zip(self.found, range(len(self.found)), strict=True))
-        self.sources: list[int] = []
+        self.read: list[int] = []  # The place of each row, and its length.
         self.targets: list[int] = []
         self.chances: list[Number] = []
 
@@ -39,12 +38,12 @@ class _Reach(dict[Any, int]):
         return place
 
     def add(self, place: int, row: Row) -> None:
-        self.sources += repeat(place, len(row))
+        self.read += place, len(row)
         self.targets += map(self.__getitem__, row)
         self.chances += row.values()
 
     def moves(self) -> tuple[Array, Array]:
-        return np.array(self.sources, int), np.array(self.targets, int)
+        return np.repeat(self.read[::2], self.read[1::2]), np.fromiter(self.targets, np.intp)
 
 
 def reachable(rule: Rule, starts: list[Any], stop: Container[Any]) -> tuple[States, Matrix]:

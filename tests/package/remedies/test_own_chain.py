@@ -355,7 +355,8 @@ RULES = [
     Case(
         "use .spectral_gap()",
         lambda: MarkovChain(
-            sparse.eye_array(400) + 1e-9 * nx.adjacency_matrix(nx.cycle_graph(400)), normalize=True
+            sparse.eye_array(5001) + 1e-9 * nx.adjacency_matrix(nx.cycle_graph(5001)),
+            normalize=True,
         ).mixing_time(start=0),
         slow=True,
     ),

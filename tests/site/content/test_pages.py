@@ -68,7 +68,7 @@ def test_numbers_run_in_order(articles, page, kinds):
     numbers = [re.match(r"\w+ ([\d.]*)", title(box))[1] for box in boxes]
     if section := re.match(r"\d+\.", articles[page].h1.text):
         numbers = list(filter(None, numbers))  # A box may go without a number.
-    counted = range(1, len(boxes) + 1)
+    counted = range(1, len(numbers) + 1)
     if section:
         assert numbers == [f"{section[0]}{k}" for k in counted]
     else:  # A page with no number counts only its exercises.
