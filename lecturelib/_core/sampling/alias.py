@@ -65,7 +65,7 @@ class AliasTable:
                     *table, goal, runs, horizon, draws, now, sample.times
                 )
                 sample.steps += len(draws)
-                sample.check(int(now[0]) + 1, sample.horizon * (now[1] > 10**7).item())
+                sample.forecast(int(now[0]) + 1, sample.horizon * (now[1] > 10**7).item())
         return sample.times
 
 

@@ -28,7 +28,8 @@ class Sample:
         self.starts, self.times = draw(start, runs, rng), np.full(runs, math.inf)
         self.batches = batches(runs, progress, size=256, unit="run")
 
-    def check(self, started: int, still_to_take: int = 0) -> None:
+    def forecast(self, started: int, still_to_take: int = 0) -> None:
+        """Refuse the sample if the runs so far show that it would be too long."""
         if (steps := self.steps + still_to_take) > _TRIAL:
             work, remedy = "At this rate, the sample", "Take fewer runs or a shorter horizon."
             STEPS.check(steps * len(self.times) // started, work, remedy)
@@ -38,7 +39,7 @@ class Sample:
         for run in chain.from_iterable(self.batches):
             next(states := walk(self.starts[run]))
             for done in range(0, self.horizon, _TRIAL):
-                self.check(run + 1, done and self.horizon)  # So long a run may last to the end.
+                self.forecast(run + 1, done and self.horizon)  # So long a run may last to the end.
                 ahead = islice(states, min(_TRIAL, self.horizon - done))
                 if t := next(compress(count(done + 1), map(test, ahead)), 0):
                     self.times[run] = t
@@ -56,7 +57,7 @@ class Sample:
             running, t = np.array(batch), 0
             position = np.tile(np.array(offset, np.int64)[:, None, None], (1, len(batch), 1))
             while t < horizon and len(running):
-                self.check(batch.stop, (horizon - t) * (t * len(running) > _TRIAL))
+                self.forecast(batch.stop, (horizon - t) * (t * len(running) > _TRIAL))
                 steps = min(horizon - t, t + 16, 2**18 // (d * len(running)) + 1)
                 moves = self.rng.integers(2 * d, size=(len(running), steps), dtype=np.int16)
                 changes = (moves == forward).astype(np.int8) - (moves == forward + 1)

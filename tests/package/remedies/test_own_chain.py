@@ -506,6 +506,26 @@ READINGS = [
     ),
     Case("Give 0 to count the start", lambda: FLIP.mean_hitting_times("a", from_time=2)),
     Case("a method row", lambda: ll.Chain().distribution(1, 0)),
+    Case(
+        "Give a smaller graph, or use .simulate",
+        ll.ising(nx.path_graph(19), 1).markov_chain,
+        lambda m: len(ll.ising(nx.path_graph(19), 1).simulate(5)) == 6,
+        slow=True,
+    ),
+    Case(
+        "which goes further", SpinSystem(nx.complete_graph(24), [[1, 2], [2, 1]]).partition_function
+    ),
+    Case("Listing the states", ll.ColoringChain(EDGE, 10**8).colorings),
+    Case(
+        "a shorter horizon",
+        lambda: FLIP.to_float().first_passage("a", "b", 10**12),
+        lambda m: FLIP.to_float().first_passage("a", "b", 1)[1] == 1,
+    ),
+    Case(
+        "At this rate",
+        lambda: MarkovChain(np.eye(2)).passage_times(0, 1, runs=1, horizon=10**12),
+        slow=True,
+    ),
     Case("no default start", lambda: Z.simulate(1)),
     Case(
         "give None",
