@@ -17,15 +17,15 @@ _UPDATES = OPERATIONS.per(2, "updates")
 def at_random_vertices(
     model: Model, x: Array, rng: np.random.Generator, sizes: Iterable[range], steps: int = 0
 ) -> Iterator[tuple[Array, Array]]:
-    """Update x in place, and give the vertices of each batch with the spins that they got."""
+    """Update x in place, and give the draws of each batch with the spins that they led to."""
     _UPDATES.check(steps, "This run", "Take fewer steps.")
     graph, loop = model.graph, _two_spins if model.q == 2 else _any_spins
     tables = model.chances if model.q == 2 else (*model.finite_logs, np.empty(model.q))
     arguments = graph.starts.astype(np.uint32), graph.targets.view(np.uint32), x, *tables
     for batch in sizes:
-        draws, (vertices, spins) = rng.random(len(batch)), np.empty((2, len(batch)), np.int32)
-        loop.prepared(max(steps, len(batch)) * model.q)(*arguments, draws, vertices, spins)
-        yield vertices, spins
+        draws, spins = rng.random(len(batch)), np.empty_like(x, shape=len(batch))
+        loop.prepared(max(steps, len(batch)) * model.q)(*arguments, draws, spins)
+        yield draws, spins
 
 
 @Loop
@@ -36,7 +36,6 @@ def _two_spins(
     table: Array,
     row: Array,
     draws: Array,
-    vs: Array,
     got: Array,
 ) -> None:
     for t, u in enumerate(draws):
@@ -47,7 +46,6 @@ def _two_spins(
         while edge < end:
             k += x[targets[edge]]
             edge = (edge + 1) & 0xFFFFFFFF
-        vs[t] = v
         got[t] = x[v] = spot - v < table[k]
 
 
@@ -60,7 +58,6 @@ def _any_spins(
     log_b: Array,
     odds: Array,
     draws: Array,
-    vs: Array,
     got: Array,
 ) -> None:
     for t, u in enumerate(draws):
@@ -76,7 +73,7 @@ def _any_spins(
         x[v] = 0
         for s in range(len(odds) - 1):
             x[v] += odds[s] <= (spot - v) * total
-        vs[t], got[t] = v, x[v]
+        got[t] = x[v]
 
 
 def in_sweeps(

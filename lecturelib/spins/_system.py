@@ -261,7 +261,14 @@ class SpinSystem(VertexChain):
         return self._model.written(self._model.greedy)
 
     def _first(self, start: Any, rng: np.random.Generator) -> Array:
-        return self._model.read(*walks.draw(self._start(start), 1, rng))
+        x = (
+            self._model.greedy
+            if start is None
+            else self._model.read(*walks.draw(self._start(start), 1, rng))
+        )
+        return x.astype(
+            np.uint8 if self._model.q == 2 else np.int32
+        )  # Small, to stay in the cache.
 
     def _row(self, x: tuple[Any, ...]) -> Row:
         return _moves.row(self._model, x)
@@ -272,9 +279,11 @@ class SpinSystem(VertexChain):
     def _run(
         self, x: Any, rng: np.random.Generator, sizes: Iterable[range], steps: int, every: int
     ) -> Iterator[Any]:
-        spin, labels = self._model.read(x), self._model.spins.array
+        spin, labels = self._first(x, rng), self._model.spins.array
         updates = _heat_bath.at_random_vertices(self._model, spin, rng, sizes, steps)
-        return walks.vertex_walk(labels[spin], ((v, labels[s]) for v, s in updates), every)
+        # The draw u picks the vertex ⌊nu⌋.
+        changes = (((u * len(x)).astype(np.intp), labels[s]) for u, s in updates)
+        return walks.vertex_walk(labels[spin], changes, every)
 
 
 def _exp(log: float, remedy: str) -> float:
