@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lecturelib._core.data.labels import sorted_if_possible
+from lecturelib._core.data.labels import native, sorted_if_possible
 from lecturelib._core.data.loops import batches, growing
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Number
@@ -216,7 +216,7 @@ class Chain:
         """
         if not callable(f):
             raise TypeError("f must be a function of the state. For a dict f, give f.get.")
-        row = watched(self._row)(x := self.read_state(x))
+        row = watched(rule_of(self))(x := self.read_state(x))
         value: Any = {y: read_number(f(y), f"f({y!r})") for y in [x, *row]}
         change: Number = sum(p * (value[y] - value[x]) for y, p in row.items())
         return change
@@ -330,7 +330,7 @@ class Chain:
 
 def rule_of(chain: Chain) -> Rule:
     """Its rows as plain dicts, for states that it has read already."""
-    return chain._row
+    return lambda x: {native(y): p for y, p in chain._row(x).items()}
 
 
 def known_states(chain: Chain) -> Iterable[Any]:

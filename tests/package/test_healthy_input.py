@@ -245,3 +245,9 @@ def test_many_short_runs_with_a_burn_in_get_none():
 def test_a_pivot_table_may_have_numbers_for_all_its_names():
     before, after = pd.Series(list("1212"), name="2020"), pd.Series(list("2121"), name="2021")
     assert ll.MarkovChain(pd.crosstab(before, after), normalize=True)["1", "2"] == 1
+
+
+def test_a_rule_s_numpy_integers_do_not_overflow():
+    chain = ll.CountableChain(lambda x: {np.int8(100): 0.5, np.int8(-100): 0.5})
+    assert chain.drift(lambda x: x * x, 0) == 10_000
+    assert chain.simulate(20, 100, record=lambda x: x * x, rng=0).tolist() == [10_000] * 21

@@ -102,8 +102,8 @@ def read_eps(eps: Any) -> Fraction:
 
 def read_logarithm(value: Any, name: str, *states: Any) -> float:
     """What the function `name` gave for these states, as a float that may be -inf."""
-    if type(value) is float and value < math.inf:
-        return value
+    if isinstance(value, float) and value < math.inf:
+        return float(value)
     if isinstance(value, np.ndarray) and value.size == 1:
         value = value.item()
     if isinstance(value, bool | np.bool_):

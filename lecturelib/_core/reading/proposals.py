@@ -62,12 +62,7 @@ class Sampler:
         y = propose(self.copy(x), self.rng)
         if y is None and x is not None and not isinstance(x, Hashable):
             raise TypeError("propose returned None. It must return the proposed state.")
-        there = log_weight(y)
-        there = (
-            float(there)
-            if isinstance(there, float) and there < math.inf
-            else read_logarithm(there, "log_weight", y)
-        )
+        there = read_logarithm(log_weight(y), "log_weight", y)
         if y is x and there != here and hash(x) == object.__hash__(x):  # The trials missed it.
             raise ValueError(f"propose changed {x!r} in place. Let it change a copy.")
         if log_proposal is None or there == -math.inf:
@@ -86,12 +81,9 @@ def _tried(propose: Propose, start: Any, trials: int) -> Callable[[Any], Any]:
     whole = [k for k, part in enumerate(parts) if _is_numeric(part, "biu") and np.ndim(part)]
     # One part may have to stay whole, as an index does, while another is cut off.
     for chosen in dict.fromkeys([tuple(whole), *zip(whole[:4])] if whole else ()):
-        floats = _rebuilt(
-            start, iter([_in_floats(x) if k in chosen else x for k, x in enumerate(parts)])
-        )
-        if (gain := _fractional(propose, floats, trials)) and gain - _fractional(
-            propose, start, trials
-        ):
+        floats = (_in_floats(x) if k in chosen else x for k, x in enumerate(parts))
+        fractional = _fractional(propose, _rebuilt(start, floats), trials)
+        if fractional and fractional - _fractional(propose, start, trials):
             raise ValueError(
                 "The start has no floats, so NumPy would cut off the fraction of what propose "
                 "stores in an array of integers. Start from floats, such as np.array([0.0, 0.0]), "

@@ -29,7 +29,7 @@ def _intervals(row: Row) -> tuple[list[Any], list[float]]:
 
     The last interval runs to 1 whatever the rounding, so no draw falls outside the row.
     """
-    return list(row), list(accumulate(map(float, row.values())))[:-1]
+    return list(map(native, row)), list(accumulate(map(float, row.values())))[:-1]
 
 
 def draw(law: Row, count: int, rng: np.random.Generator) -> list[Any]:
@@ -49,7 +49,7 @@ def rule_walk(rule: Rule, draws: Iterator[float]) -> Walk:
             if found := kept.get(x):
                 yield (x := found[0][bisect(found[1], u)])
                 continue
-            row = rule(native(x))
+            row = rule(x)
             key = hash(x) & 0xFFFFF
             visits[key] = (visits[key] + 1) % 3
             if not visits[key]:
@@ -60,7 +60,7 @@ def rule_walk(rule: Rule, draws: Iterator[float]) -> Walk:
             for x, p in row.items():  # noqa: B007
                 if u < (total := total + p):
                     break
-            yield x
+            yield (x := native(x))
 
     return walk
 
