@@ -95,7 +95,9 @@ class _MoveCoupling(Coupling):
         (x, y), partners, update = pair, self._partners(*pair), self._update
         both = zip(self._moves.each, partners, strict=True)
         row = self._moves.law_of([(update(x, own), update(y, other)) for own, other in both], pair)
-        return row if self._moves.are_as_likely(partners) else self._checked(pair, row)
+        # The chain's own rows name an update that returns nothing.
+        is_sound = self._moves.are_as_likely(partners) and not any(None in after for after in row)
+        return row if is_sound else self._checked(pair, row)
 
     def _walk(self, rng: np.random.Generator, sizes: Iterable[range]) -> Walk:
         moves, partner, update = self._moves.draw(rng, sizes), self._partner, self._update

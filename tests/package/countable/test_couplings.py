@@ -105,3 +105,9 @@ def test_the_best_coupling_beats_every_other(rows, costs, exact):
     assert float(sum(p * costs[x][y] for (x, y), p in found.items())) == pytest.approx(
         least, abs=1e-9
     )
+
+
+def test_an_update_that_returns_nothing_does_not_pass_for_a_meeting():
+    forgetful = UpdateChain(lambda x, move: x if move else None, [0, 1]).coupling()
+    with pytest.raises(TypeError, match="does not always return a state"):
+        forgetful.contraction(lambda x, y: x != y, [(0, 1)])
