@@ -5,8 +5,8 @@ Call `plt.show()` to see it. Ink, paper and hues come from the current Matplotli
 picture relies on color alone. Labels are plain text: a dollar sign is a dollar sign.
 
 The pictures are in `_transitions`, `_distributions`, `_grids`, `_colorings`, `_spins` and
-`_state_graph`. They share `_panel` (space and colors), `_layout` (where vertices go), `_arrows` and
-`_text`.
+`_state_graph`. They share `_panel` (space, colors and shapes), `_layout` (where vertices go),
+`_arrows` and `_text`.
 """
 
 from importlib import import_module
@@ -32,24 +32,16 @@ __all__ = [
     "transition_graph",
 ]
 
-_MODULES = {
-    "coloring": "_colorings",
-    "distribution": "_distributions",
-    "flows": "_transitions",
-    "frequencies": "_distributions",
-    "matrix": "_grids",
-    "move_grid": "_grids",
-    "spins": "_spins",
-    "state_graph": "_state_graph",
-    "transition_graph": "_transitions",
-}
+# The charts and the tables come first, so that they do not load NetworkX.
+_MODULES = "_distributions", "_grids", "_transitions", "_colorings", "_spins", "_state_graph"
 
 
 def __getattr__(name: str) -> Any:
     """Matplotlib is slow to load, so it waits for the first picture."""
-    if name not in _MODULES:
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    modules = (import_module(f"{__name__}.{module}") for module in _MODULES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))
 
 
 def __dir__() -> list[str]:

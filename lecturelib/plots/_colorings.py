@@ -6,7 +6,6 @@ from typing import Any
 import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 
 from lecturelib._core.data.budgets import Limit
 from lecturelib._core.listing.assignments import read_assignment
@@ -14,22 +13,15 @@ from lecturelib._core.reading.arguments import read_count
 from lecturelib._core.reading.graphs import Graph, read_colorable
 from lecturelib._core.reading.sets import read_subset
 from lecturelib.inputs import ColoringLike, StateSet
-from lecturelib.plots._layout import (
-    Positions,
-    fit,
-    given,
-    layout,
-    numbered,
-    outward,
-    spacing,
-)
-from lecturelib.plots._panel import Points, corners, disks, ink, paper, room, sheet, tinted_disks
-from lecturelib.plots._text import SMALL, extents, named, sizes, write
+from lecturelib.plots._layout import Positions, fit, given, layout, numbered, outward, spacing
+from lecturelib.plots._panel import boxes, disks, ink, lines, nodes, paper, room, sheet, xy
+from lecturelib.plots._text import SMALL, beside, clear_places, extents, named, sizes, write
 
 VERTICES = Limit(200, "vertices")
 EDGES = Limit(2_000, "edges")
 MOST_NAMES = 64
 RING = 4.5
+TURNS = np.exp(1j * np.radians(sorted(range(-180, 180, 15), key=abs)))
 
 
 def coloring(
@@ -73,30 +65,31 @@ def coloring(
     halves, away = extents(names, SMALL) / 2, outward(simple, shape)
     radius = float(np.clip(0.3 * spacing(fit(shape, np.maximum(box - 36, 9))), 6, 13))
     # Every vertex leaves room for a ring, so that two panels of one graph are alike.
-    far, rim = _beside(away, radius + RING, halves), radius + RING
-    reach = np.stack([np.minimum(far - halves, -rim), np.maximum(far + halves, rim)], 1)
-    centers = fit(shape, box, reach, most=75)
-    rims = [radius + RING * is_ringed for is_ringed in ringed.tolist()]
-    places = _places(simple, centers, rims, away, halves) if len(graph) <= MOST_NAMES else None
+    far, rim = beside(away, radius + RING, halves), radius + RING
+    centers = fit(shape, box, boxes(0, rim), boxes(far, halves), most=75)
+    places = None
+    if len(graph) <= MOST_NAMES:
+        rims = radius + RING * ringed
+        options = [centers[v] + beside(TURNS * away[v], rims[v], halves[v]) for v in simple]
+        owners = [boxes(centers[[v]], rims[v] + 2) for v in simple]
+        edges = np.ravel([np.linspace(centers[u], centers[v], 40) for u, v in simple.edges])
+        places = clear_places(options, halves, owners, boxes(edges, 2), gap=2)
     if places is None:
         centers = fit(shape, np.maximum(box - 2 * rim, 9), most=75)
-        ax = sheet(ax, corners(centers, rim))
+        ax = sheet(ax, boxes(centers, rim))
     else:
-        ax = sheet(ax, np.vstack([*(centers[:, None] + reach), corners(places, halves)]))
+        ax = sheet(ax, boxes(centers, rim), boxes(centers + far, halves), boxes(places, halves))
 
-    draw_edges(
-        ax, [centers[[u, v]] for u, v in simple.edges], 0.6 if len(graph) <= 50 else 0.3, 1.1
-    )
+    lines(ax, [centers[[u, v]] for u, v in simple.edges], 0.6 if len(graph) <= 50 else 0.3, 1.1)
     if clashes := [centers[[u, v]] for u, v in simple.edges if numbers[u] == numbers[v]]:
-        draw_edges(ax, clashes, 1, 2.6)
-        ax.plot(*np.mean(clashes, axis=1).T, "X", color=ink(), mec=paper(), ms=radius + 1)
+        lines(ax, clashes, 1, 2.6)
+        ax.plot(*xy(clashes).mean(axis=1).T, "X", color=ink(), mec=paper(), ms=radius + 1)
     if ringed.any():
-        rings = centers[ringed]
-        disks(ax, rings, radius + 3.3, facecolors=[paper()], edgecolors=[ink()], lw=2.4, zorder=2.3)
-    draw_vertices(ax, centers, radius, numbers, max(min(sizes()[0], radius), SMALL))
+        disks(ax, centers[ringed], radius + 3.3, ec=ink(), lw=2.4, zorder=2.3)
+    nodes(ax, centers, radius, numbers, 0.35)
+    write(ax, centers, numbers, max(min(sizes()[0], radius), SMALL))
     if places is not None:
-        for place, text in zip(places, names, strict=True):
-            write(ax, place, text, SMALL, color=ink(0.8))
+        write(ax, places, names, SMALL, color=ink(0.8))
     return ax
 
 
@@ -115,40 +108,3 @@ def _numbers(given: Any, graph: Graph) -> list[int]:
     if words := [c for _, c in colors if isinstance(c, str) and c.isalpha()]:
         raise ValueError(f"{words[0]!r} is not a color's number. Number the colors 0, 1, 2, ...")
     return [read_count(c, f"the color of vertex {v!r}") for v, c in colors]
-
-
-def _beside(directions: Points, radius: float, halves: Points) -> Points:
-    """Where a box stands when it is just outside a disk at the origin."""
-    return np.array(directions * (radius + 2.5 + np.abs(directions * halves).sum(1, keepdims=True)))
-
-
-def _places(
-    graph: "nx.Graph[int]", centers: Points, rims: list[float], away: Points, halves: Points
-) -> Points | None:
-    """A place for each name, off the edges, vertices and other names. None if one has no room."""
-    edges = np.reshape([np.linspace(centers[u], centers[v], 40) for u, v in graph.edges], (-1, 2))
-    taken = np.vstack([edges, centers])
-    bulk = np.vstack([np.zeros_like(edges), np.column_stack([rims, rims])])
-    turns = np.exp(1j * np.radians(sorted(range(-180, 180, 15), key=abs)))
-    for v in graph:
-        directions = turns * complex(*away[v])
-        options = centers[v] + _beside(np.c_[directions.real, directions.imag], rims[v], halves[v])
-        hit = (np.abs(options[:, None] - taken) < halves[v] + bulk + 2).all(axis=2)
-        hit[:, len(edges) + v] = False
-        if not len(free := options[~hit.any(axis=1)]):
-            return None
-        taken, bulk = np.vstack([taken, free[0]]), np.vstack([bulk, halves[v]])
-    return taken[-len(graph) :]
-
-
-def draw_edges(ax: Axes, ends: list[Points], alpha: float, width: float, zorder: float = 1) -> None:
-    lines = LineCollection(ends, colors=[ink(alpha)], linewidths=width, zorder=zorder)
-    ax.add_collection(lines, autolim=False)
-
-
-def draw_vertices(
-    ax: Axes, centers: Points, radius: float, numbers: list[int], size: float
-) -> None:
-    tinted_disks(ax, centers, radius, numbers, 0.35)
-    for center, color in zip(centers, numbers, strict=True):
-        write(ax, center, str(color), size)

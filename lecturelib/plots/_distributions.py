@@ -18,7 +18,7 @@ from lecturelib._core.data.states import States
 from lecturelib._core.reading.arguments import read_number
 from lecturelib._core.reading.distributions import in_order, with_labels
 from lecturelib.inputs import Distribution
-from lecturelib.plots._panel import WIDEST, Points, axes, hue, ink, room
+from lecturelib.plots._panel import WIDEST, axes, hue, ink, room
 from lecturelib.plots._text import PLAIN, SMALL, key, name_ticks, named, sizes
 
 HATCHES = ("", "////", "xxxx", "\\\\\\\\", "----", "++++")
@@ -53,20 +53,18 @@ def distribution(
         >>> [float(bar.get_height()) for bar in ax.patches]
         [0.25, 0.75, 1.0, 0.0]
     """
-    labels = [labels] if isinstance(labels, str) else list(labels)
-    if labels and len(labels) != len(distributions):
-        raise ValueError(
-            f"Give one label for each distribution: {len(distributions)}, not {len(labels)}."
-        )
+    labels = [labels] if isinstance(labels, str) else [str(label) for label in labels]
     laws = list(map(_dict_or_list, distributions))
-    DISTRIBUTIONS.check(len(distributions), "This chart", "Share them among several panels.")
+    if labels and len(labels) != len(laws):
+        raise ValueError(f"Give one label for each distribution: {len(laws)}, not {len(labels)}.")
+    DISTRIBUTIONS.check(len(laws), "This chart", "Share them among several panels.")
     BARS.check(max(map(len, laws), default=0), "This chart", "Draw a curve with plt.plot.")
-    order = next((list(law.keys()) for law in laws if hasattr(law, "keys")), None)
-    tables = [_probabilities(law, order) for law in laws]
+    order = next((list(law) for law in laws if isinstance(law, dict)), None)
+    tables = [_probabilities(law if isinstance(law, dict) else _table(law, order)) for law in laws]
     states: list[Any] = list(dict.fromkeys(itertools.chain(*tables)))
     if not states:
         raise ValueError("There is nothing to draw. Give a distribution, such as {'a': 1}.")
-    BARS.check(len(states) * len(distributions), "This chart", "Draw curves with plt.plot.")
+    BARS.check(len(states) * len(laws), "This chart", "Draw curves with plt.plot.")
     if len(states) > len(tables[0]):  # No one distribution gives the order.
         refuse_twins(states, "Write the states alike in all the distributions.")
         states = states if isinstance(states[0], str) else sorted_if_possible(states)
@@ -76,13 +74,13 @@ def distribution(
     numeric = integers and 0 < states[-1] - states[0] < 4 * len(states) and abs(states[0]) < 10**6
     places = np.array(states if numeric else range(len(states)))
 
-    ax = axes(ax, max(300, 80 + len(states) * (16 + 14 * len(distributions))), 210)
+    ax = axes(ax, max(300, 80 + len(states) * (16 + 14 * len(laws))), 210)
     width, height = np.maximum(room(ax) - (45, 25), 30)
-    thickness, groups = 0.8 / len(distributions), []
+    thickness, groups = 0.8 / len(laws), []
     for k, table in enumerate(tables):
         # In SVG a hatch takes on the opacity of its fill, so hatched bars have no fill.
         style: dict[str, Any] = {"hatch": HATCHES[k], "facecolor": "none" if k else hue(0, 0.6)}
-        centers = places + (k - (len(distributions) - 1) / 2) * thickness
+        centers = places + (k - (len(laws) - 1) / 2) * thickness
         heights = [table.get(x, 0) for x in states]
         groups.append(ax.bar(centers, heights, 0.9 * thickness, ec=hue(k), lw=0.9, **style))
     if numeric and len(states) <= 10:
@@ -93,8 +91,7 @@ def distribution(
         name_ticks(ax.xaxis, states, width)
     top = max(max(table.values(), default=0) for table in tables) or 1
     if labels:
-        texts = [str(label) for label in labels]
-        used = key(ax, [bars[0] for bars in groups], texts, width, loc="upper right")
+        used = key(ax, [bars[0] for bars in groups], labels, width, loc="upper right")
         top /= max(1 - used / height, 0.3)
     ax.set(xlabel="state", ylabel="probability", ylim=(0, 1.04 * top))
     ax.set_xlim(places[0] - 0.6, places[-1] + 0.6)
@@ -122,9 +119,9 @@ def frequencies(
         >>> ax.lines[0].get_ydata().round(2).tolist()
         [1.0, 0.5, 0.67, 0.75]
     """
-    if target is not None and (pairs := with_labels(target, "target")) is None:
+    if (table := {} if target is None else with_labels(target, "target")) is None:
         raise TypeError("target does not name its states. Give a dict from state to probability.")
-    law = {} if target is None else _probabilities(dict(pairs or ()), None)
+    law = _probabilities(table)
     times, counts = _running_counts(path, law)
     states = list(counts[-1])
     shares = np.array([[count[x] for x in states] for count in counts]) / times[:, None]
@@ -143,58 +140,43 @@ def frequencies(
     ax.set(xlabel="time t", ylabel="share of visits")
     ax.xaxis.set(major_formatter=EngFormatter(sep=""), minor_locator=NullLocator())
 
-    # The names move as little as they can, in least squares, to stand one line apart.
+    # The names stand one line apart: each is halfway between pushing all up and pushing all down.
     size = sizes()[0] if len(states) <= 6 else SMALL
     line = min(1.15 * size / max(room(ax)[1] - 25, 30), 1 / len(states)) * top
     order, stack = np.argsort(shares[-1], kind="stable"), line * np.arange(len(states))
-    levels = _nearest_rising(shares[-1, order] - stack).clip(0, top - stack[-1]) + stack
+    bases = shares[-1, order] - stack
+    up, down = np.maximum.accumulate(bases), np.minimum.accumulate(bases[::-1])[::-1]
+    levels = ((up + down) / 2).clip(0, top - stack[-1]) + stack
+    names, x = named(states), 1 + 18 / room(ax)[0]
+    style: dict[str, Any] = {"textcoords": ("axes fraction", "data"), "size": size, "va": "center"}
     for k, level in zip(order, levels, strict=True):
-        ax.annotate(
-            named(states)[k],
-            (times[-1], shares[-1, k]),
-            (1 + 18 / room(ax)[0], level),
-            textcoords=("axes fraction", "data"),
-            arrowprops=LEADER | {"color": hue(k)},
-            color=hue(k),
-            fontsize=size,
-            va="center",
-            **PLAIN,
-        )
+        end, leader = (times[-1], shares[-1, k]), LEADER | {"color": hue(k)}
+        ax.annotate(names[k], end, (x, level), arrowprops=leader, color=hue(k), **PLAIN, **style)
     return ax
 
 
 def _dict_or_list(law: Any) -> Any:
-    pairs = with_labels(law, "A distribution")
-    if pairs is not None:
-        return pairs
+    if (table := with_labels(law, "A distribution")) is not None:
+        return table
     return law if isinstance(law, np.ndarray) and law.ndim == 1 else in_order(law, "A distribution")
 
 
-def _nearest_rising(y: Points) -> Points:
-    """Isotonic regression, by its max-min formula. SciPy's would cost a browser 14 MB."""
-    n = len(y)
-    lows = [[min(y[j : k + 1].mean() for k in range(i, n)) for j in range(i + 1)] for i in range(n)]
-    return np.array([max(row) for row in lows])
+def _table(law: Any, order: list[Hashable] | None) -> dict[Hashable, Any]:
+    if order is not None and len(law) != len(order):
+        raise ValueError(f"A list has {len(law)} values for {len(order)} states. Give a dict.")
+    States(order or ()).require_one_order(law, list(law), "A list")
+    return dict(zip(order or range(len(law)), law, strict=True))
 
 
-def _probabilities(law: Any, order: list[Hashable] | None) -> dict[Hashable, float]:
-    if not hasattr(law, "keys"):
-        if order is not None and len(law) != len(order):
-            raise ValueError(f"A list has {len(law)} values for {len(order)} states. Give a dict.")
-        States(order or ()).require_one_order(law, values := in_order(law, "A list"), "A list")
-        law = dict(zip(order or range(len(law)), values, strict=True))
+def _probabilities(law: dict[Hashable, Any]) -> dict[Hashable, float]:
     table = {x: read_number(p, f"the probability of {x!r}") for x, p in law.items()}
     for x, p in table.items():
         if not -1e-9 <= p <= 1 + 1e-9:
-            raise ValueError(
-                f"The probability of {x!r} is {p}. Give a number from 0 to 1: "
-                "divide counts by their total."
-            )
+            remedy = "Give a number from 0 to 1: divide counts by their total."
+            raise ValueError(f"The probability of {x!r} is {p}. {remedy}")
     if (total := sum(map(float, table.values()))) > 1.02:  # Typed values may be rounded.
-        raise ValueError(
-            f"The probabilities sum to {total:.3g}, which is more than 1. For a path, use "
-            "plots.frequencies. For other numbers, use plt.bar."
-        )
+        remedy = "For a path, use plots.frequencies. For other numbers, use plt.bar."
+        raise ValueError(f"The probabilities sum to {total:.3g}, which is more than 1. {remedy}")
     return {x: float(p) for x, p in table.items()}
 
 

@@ -11,10 +11,11 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.transforms import offset_copy
 
 from lecturelib._core.data.budgets import Limit
+from lecturelib._core.data.numbers import Array
 from lecturelib.coloring import ColoringChain
 from lecturelib.finite import MarkovChain
 from lecturelib.inputs import ColoringLike
-from lecturelib.plots._panel import BORDER, TITLE, Points, axes, hue, ink, room
+from lecturelib.plots._panel import BORDER, TITLE, Pairs, axes, hue, ink, require, room
 from lecturelib.plots._text import SMALL, key, name_ticks, named, numeral, sizes, widest, write
 
 Labels = Sequence[Hashable]
@@ -45,11 +46,7 @@ def matrix(chain: MarkovChain, *, ax: Axes | None = None) -> Axes:
         >>> [text.get_text() for text in plots.matrix(chain).texts]
         ['2/3', '1/3', '1', '0']
     """
-    if not isinstance(chain, MarkovChain):
-        raise TypeError(f"chain is of type {type(chain).__name__}. Give a MarkovChain.")
-    n = len(chain)
-    STATES.check(n, "This heat map", other_picture(n))
-    P = np.asarray(chain)
+    P, n = read_matrix(chain, STATES, "This heat map"), len(chain)
     texts = [numeral(p) for p in chain.matrix.flat] if n <= MOST_WRITTEN else []
     names = named(chain.states[:MOST_WRITTEN])
     needed = max(widest(texts, sizes()[0]), min(widest(names, sizes()[1]), 55))
@@ -71,7 +68,7 @@ def matrix(chain: MarkovChain, *, ax: Axes | None = None) -> Axes:
         ax.imshow(np.ma.masked_equal(P, 0), tints, norm, interpolation=pixels)
     if size:
         for (i, j), text in zip(np.ndindex(n, n), texts, strict=True):
-            write(ax, (j, i), text, size, color=ink(1 if P[i, j] else 0.65))
+            write(ax, [complex(j, i)], [text], size, color=ink(1 if P[i, j] else 0.65))
     else:
         bar = ax.inset_axes((1.04, 0, 0.05, 1))
         ax.figure.colorbar(ScalarMappable(norm, tints), bar, label="probability")
@@ -81,9 +78,12 @@ def matrix(chain: MarkovChain, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def other_picture(n: int) -> str:
-    """Advice on how to draw a chain with so many states."""
-    return "Use plots.matrix." if n <= STATES.most else "Draw chain.to_sparse() with plt.spy."
+def read_matrix(chain: MarkovChain, limit: Limit, picture: str) -> Array:
+    """The transition matrix in floats, if the chain is small enough for the picture."""
+    require(MarkovChain, chain, "chain")
+    spy = "Draw chain.to_sparse() with plt.spy."
+    limit.check(len(chain), picture, "Use plots.matrix." if len(chain) <= STATES.most else spy)
+    return np.asarray(chain)
 
 
 def move_grid(
@@ -111,8 +111,7 @@ def move_grid(
         >>> [text.get_text() for text in ax.get_legend().get_texts()]
         ['2 good', '4 bad', '3 neutral']
     """
-    if not isinstance(chain, ColoringChain):
-        raise TypeError(f"chain is of type {type(chain).__name__}. Give a ColoringChain.")
+    require(ColoringChain, chain, "chain")
     n, q = len(chain.vertices), chain.q
     for limit, count in ((VERTICES, n), (COLORS, q)):
         limit.check(count, "This grid", "Count the values of chain.moves(x, y).")
@@ -140,14 +139,14 @@ def move_grid(
     return ax
 
 
-def _margin(labels: Labels, cell: float) -> Points:
+def _margin(labels: Labels, cell: float) -> Pairs:
     """About the width that an upright axis of these labels takes, and the height of a level one."""
     width = widest(named(labels[-30:]), sizes()[1])
     height = width if width + 4 > max(cell, 24) else sizes()[1]
     return np.add((width, height), 2 * sizes()[0])
 
 
-def _cell(ax: Axes, rows: Labels, columns: Labels, extra: tuple[float, float]) -> Points:
+def _cell(ax: Axes, rows: Labels, columns: Labels, extra: tuple[float, float]) -> Pairs:
     """About the width and height left for one cell, when `extra` is kept for a key."""
     width, height = room(ax) - extra
     width = max(width - _margin(rows, 0)[0], 20) / len(columns)
@@ -163,14 +162,12 @@ def _table(ax: Axes, rows: Labels, columns: Labels, extra: tuple[float, float]) 
     cell = _cell(ax, rows, columns, extra)
     # Constrained layout can clip the labels of a fixed shape that barely fits, so a table that is
     # nearly square anyway fills its panel.
-    if cell.max() > 1.2 * cell.min():
-        cell[:] = cell.min()
-        ax.set_aspect("equal")
-    else:
-        ax.set_aspect("auto")
+    keeps_shape = cell.max() > 1.2 * cell.min()
+    width, height = np.full(2, cell.min()) if keeps_shape else cell
+    ax.set_aspect("equal" if keeps_shape else "auto")
     ax.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
     ax.tick_params(length=0)
     ax.grid(False)
     ax.spines[:].set(visible=not ax.texts and not ax.lines, color=ink(0.3))
-    name_ticks(ax.xaxis, columns, cell[0] * len(columns))
-    name_ticks(ax.yaxis, rows, cell[1] * len(rows))
+    name_ticks(ax.xaxis, columns, width * len(columns))
+    name_ticks(ax.yaxis, rows, height * len(rows))

@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 
 from lecturelib._core.data.budgets import Limit
 from lecturelib.coloring import ColoringChain
-from lecturelib.plots._colorings import draw_edges, draw_vertices, simple_graph
+from lecturelib.plots._colorings import simple_graph
 from lecturelib.plots._grids import STATES
-from lecturelib.plots._layout import Positions, distances, fit, given, layout, numbered, spacing
-from lecturelib.plots._panel import Points, corners, disks, ink, paper, room, sheet
-from lecturelib.plots._text import SMALL
+from lecturelib.plots._layout import Positions, fit, given, layout, numbered, spacing
+from lecturelib.plots._panel import Pairs, Points, boxes, disks, ink, lines, nodes, room, sheet, xy
+from lecturelib.plots._text import SMALL, write
 
 VERTICES = Limit(8, "vertices")
 COLORINGS = Limit(30, "colorings")
@@ -51,26 +51,25 @@ def state_graph(
     remedy = remedy if count <= STATES.most else "Give fewer colors or a smaller graph."
     COLORINGS.check(count, "This picture", remedy)
     finite = chain.markov_chain()
-    states: list[Any] = list(finite.states)
-    moves = numbered(states, finite.to_networkx().edges)
+    moves = numbered(finite.states, finite.to_networkx().edges)
 
     copy = layout(simple, np.ones(2), math.inf) if pos is None else given(pos, chain.vertices)
-    copy = (copy - copy.mean(axis=0)) * (2 * RADIUS + 3.5) / spacing(copy)
-    bubble = float(np.linalg.norm(copy, axis=1).max()) + RADIUS + 2.5
+    copy = (copy - copy.mean()) * (2 * RADIUS + 3.5) / spacing(copy)
+    bubble = abs(copy).max() + RADIUS + 2.5
     centers, zoom = _classes(moves, room(ax, 450) - 4, bubble)
     routes = [_route(centers, i, j, zoom * bubble) for i, j in moves.edges]
 
-    ax = sheet(ax, np.vstack([corners(centers, zoom * bubble), *routes]))
-    draw_edges(ax, routes, 0.85, 1.4)
-    disks(ax, centers, zoom * bubble, facecolors=[paper()], edgecolors=[ink(0.35)], zorder=2.1)
-    copies = centers[:, None] + zoom * copy
-    draw_edges(ax, [at[[u, v]] for at in copies for u, v in simple.edges], 1, 1.1, zorder=2.2)
-    numbers = [color for state in states for color in state]
-    draw_vertices(ax, copies.reshape(-1, 2), zoom * RADIUS, numbers, zoom * SMALL)
+    ax = sheet(ax, boxes(centers, zoom * bubble), *(boxes(route, 0) for route in routes))
+    lines(ax, routes, 0.85, 1.4)
+    disks(ax, centers, zoom * bubble, ec=ink(0.35), zorder=2.1)
+    copies, numbers = centers[:, None] + zoom * copy, np.ravel(finite.states).tolist()
+    lines(ax, [at[[u, v]] for at in copies for u, v in simple.edges], 1, 1.1, zorder=2.2)
+    nodes(ax, copies.ravel(), zoom * RADIUS, numbers, 0.35)
+    write(ax, copies.ravel(), numbers, zoom * SMALL)
     return ax
 
 
-def _classes(moves: "nx.Graph[int]", box: Points, bubble: float) -> tuple[Points, float]:
+def _classes(moves: "nx.Graph[int]", box: Pairs, bubble: float) -> tuple[Points, float]:
     """Centers for the bubbles, and the factor to scale the bubbles by.
 
     Each class has a cell of a grid. The best grid has the largest bubbles, then no empty cells.
@@ -81,14 +80,12 @@ def _classes(moves: "nx.Graph[int]", box: Points, bubble: float) -> tuple[Points
     for columns in range(1, len(classes) + 1):
         rows = math.ceil(len(classes) / columns)
         inner = np.maximum((box + bubble) / (columns, rows) - 3 * bubble, 2 * bubble)
-        shapes = [
-            fit(layout(graph, inner, 2.2 * bubble, len(classes) > 1), inner, most=4 * bubble)
-            for graph in graphs
-        ]
-        cell = np.max([np.ptp(shape, axis=0) for shape in shapes], axis=0) + 3.3 * bubble
-        centers: Points = np.empty((len(moves), 2))
+        shapes = [layout(graph, inner, 2.2 * bubble, len(classes) > 1) for graph in graphs]
+        shapes = [fit(shape, inner, most=4 * bubble) for shape in shapes]
+        cell = np.max([np.ptp(xy(shape), axis=0) for shape in shapes], axis=0) + 3.3 * bubble
+        centers: Points = np.empty(len(moves), complex)
         for k, (members, shape) in enumerate(zip(classes, shapes, strict=True)):
-            centers[members] = shape + cell * (k % columns, -(k // columns))
+            centers[members] = shape + complex(*cell * (k % columns, -(k // columns)))
         centers = fit(centers, np.maximum(box - 2 * bubble, 9), most=spacing(centers))
         # Bubbles grow only if the lines between them stay long, and shrink only so as not to touch.
         apart = spacing(centers) / bubble
@@ -99,9 +96,8 @@ def _classes(moves: "nx.Graph[int]", box: Points, bubble: float) -> tuple[Points
 
 def _route(centers: Points, i: int, j: int, bubble: float) -> Points:
     """The straightest line between two bubbles that misses the rest, or else the nearest miss."""
-    others, (dx, dy) = np.delete(centers, [i, j], axis=0), centers[j] - centers[i]
-    t = np.linspace(0, 1, 25)[:, None]
-    straight, bulge = centers[i] + t * (dx, dy), t * (1 - t) * (-dy, dx)
-    routes = [straight + bend * bulge for bend in sorted(np.arange(-8, 9) / 4, key=abs)]
-    best = int(np.argmax([distances(route, others).min(initial=bubble + 3) for route in routes]))
+    t, bends = np.linspace(0, 1, 25), sorted(np.arange(-8, 9) / 4, key=abs)
+    routes = centers[i] + (centers[j] - centers[i]) * (t + 1j * np.outer(bends, t * (1 - t)))
+    misses = abs(routes[..., None] - np.delete(centers, [i, j]))
+    best = misses.min(axis=(1, 2), initial=bubble + 3).argmax()
     return np.array(routes[best] if best else centers[[i, j]])

@@ -1,7 +1,6 @@
 """Labels and numbers as plain text, and the room they take."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
@@ -15,12 +14,13 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from lecturelib._core.data.numbers import Number
-from lecturelib.plots._panel import Points, ink
+from lecturelib.plots._panel import Pairs, Points, boxes, ink, xy
 
 SMALL = 9.0
 LONGEST_NAME = 24
 LONGEST_FRACTION = 7
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
+KEY_GAPS = {"handletextpad": 0.4, "columnspacing": 0.9, "labelspacing": 0.25, "borderaxespad": 0}
 
 
 def sizes() -> list[float]:
@@ -31,31 +31,20 @@ def sizes() -> list[float]:
 
 def named(labels: Sequence[Hashable]) -> list[str]:
     """Each label on one line, and unlike the others. A long one keeps its ends if they will do."""
-    texts, half = [" ".join(_spelled(label).split()) for label in labels], LONGEST_NAME // 2
+    texts = [" ".join(_spelled(label).split()) for label in labels]
     texts = list(map(repr, labels)) if len(set(texts)) < len(texts) else texts
-    alike = defaultdict(list)
+    alike: dict[str, list[str]] = {}
     for text in texts:
-        alike[text if len(text) <= LONGEST_NAME else f"{text[:half]}…{text[1 - half :]}"].append(
-            text
-        )
+        ends = text if len(text) <= LONGEST_NAME else f"{text[:12]}…{text[-11:]}"
+        alike.setdefault(ends, []).append(text)
     names: dict[str, str] = {}
-    for short, group in alike.items():
-        shared = next(
-            (k for k, letters in enumerate(zip(*group, strict=False)) if len(set(letters)) > 1), 0
-        )
-        start = max(shared - 4, 0)
-        middles = [f"{text[:6]}…{text[start : start + half + 4]}…" for text in group]
-        names |= dict(
-            zip(
-                group,
-                [short]
-                if len(group) == 1
-                else middles
-                if len(set(middles)) == len(group)
-                else group,
-                strict=False,
-            )
-        )
+    for ends, group in alike.items():
+        # Texts with the same ends show the first place where they differ, or else stay whole.
+        letters = enumerate(zip(*group, strict=False))
+        start = next((max(k - 4, 0) for k, column in letters if len(set(column)) > 1), 0)
+        middles = [f"{text[:6]}…{text[start : start + 16]}…" for text in group]
+        short = next((form for form in ([ends], middles) if len(set(form)) == len(group)), group)
+        names.update(zip(group, short, strict=True))
     return [names[text] for text in texts]
 
 
@@ -72,7 +61,7 @@ def numeral(p: Number) -> str:
     return f"≈{text}" if misleading and Fraction(text) != p else text
 
 
-def extents(texts: Iterable[str], size: float) -> Points:
+def extents(texts: Iterable[str], size: float) -> Pairs:
     """The width and height of each text."""
     texts, font = list(texts), FontProperties(size=size)
     width = {t: text_to_path.get_text_width_height_descent(t, font, False)[0] for t in set(texts)}
@@ -83,10 +72,33 @@ def widest(texts: Iterable[str], size: float) -> float:
     return float(extents(texts, size)[:, 0].max(initial=0))
 
 
-def write(ax: Axes, center: Any, text: str, size: float, **style: Any) -> None:
-    x, y = center
+def beside(directions: Points, radius: float, halves: Pairs) -> Points:
+    """Where boxes of these half sizes stand when they are just outside a disk at the origin."""
+    return np.array(directions * (radius + 2.5 + np.abs(xy(directions) * halves).sum(axis=-1)))
+
+
+def clear_places(
+    options: list[Points], halves: Pairs, owners: list[Pairs], taken: Pairs, gap: float
+) -> Points | None:
+    """The first clear option of each text, or None if one has no room.
+
+    Text k keeps off the boxes `taken` and all the `owners` but its own, and `gap` from other texts.
+    """
+    places = []
+    for k, (centers, half) in enumerate(zip(options, halves, strict=True)):
+        low, high = np.vstack([taken, *owners[:k], *owners[k + 1 :]]).swapaxes(0, 1)
+        hit = ((low - half < xy(centers)[:, None]) & (xy(centers)[:, None] < high + half)).all(2)
+        if not len(free := centers[~hit.any(axis=1)]):
+            return None
+        places.append(free[0])
+        taken = np.vstack([taken, boxes(free[:1], half + gap)])
+    return np.array(places)
+
+
+def write(ax: Axes, centers: Any, texts: Iterable[object], size: float, **style: Any) -> None:
     style = PLAIN | {"color": ink(), "ha": "center", "va": "center_baseline"} | style
-    ax.text(x, y, text, fontsize=size, in_layout=False, **style)
+    for (x, y), text in zip(xy(centers), texts, strict=True):
+        ax.text(x, y, str(text), fontsize=size, in_layout=False, **style)
 
 
 def name_ticks(axis: Axis, labels: Sequence[Hashable], length: float) -> None:
@@ -102,23 +114,13 @@ def name_ticks(axis: Axis, labels: Sequence[Hashable], length: float) -> None:
     axis.set_ticks(ticks, [names[k] for k in ticks], fontsize=size, rotation=90 * turned, **PLAIN)
 
 
-def key(ax: Axes, handles: Sequence[Artist], texts: list[str], width: float, **where: Any) -> float:
+def key(ax: Axes, handles: Sequence[Artist], texts: list[str], width: float, **style: Any) -> float:
     """Add a legend, on one line if that fits the width, and return its height."""
     size = sizes()[1]
     in_line = (extents(texts, size)[:, 0] + 2.5 * size).sum() <= width
-    legend = ax.legend(
-        handles,
-        ["?"] * len(texts),  # Set below, as a legend may drop a text that starts with "_".
-        ncols=len(texts) if in_line else 1,
-        fontsize=size,
-        frameon=False,
-        handlelength=1.3,
-        handletextpad=0.4,
-        columnspacing=0.9,
-        labelspacing=0.25,
-        borderaxespad=0,
-        **where,
-    )
+    style |= KEY_GAPS | {"fontsize": size, "frameon": False, "handlelength": 1.3}
+    # The texts are set afterward, as a legend may drop one that starts with "_".
+    legend = ax.legend(handles, ["?"] * len(texts), ncols=len(texts) if in_line else 1, **style)
     for entry, text in zip(legend.get_texts(), texts, strict=True):
         entry.set(text=text, **PLAIN)
     return size * (0.8 + 1.3 * (1 if in_line else len(texts)))

@@ -9,10 +9,12 @@ from lecturelib._core.reading.distributions import read_distribution
 from lecturelib.finite import MarkovChain, parts_of
 from lecturelib.inputs import Distribution
 from lecturelib.plots import _arrows
-from lecturelib.plots._grids import other_picture
+from lecturelib.plots._grids import read_matrix
 from lecturelib.plots._layout import Positions, fit, given, layout, numbered, outward, spacing
-from lecturelib.plots._panel import Points, corners, hue, ink, paper, room, sheet, tinted_disks
+from lecturelib.plots._panel import boxes, hue, ink, nodes, paper, room, sheet, xy
 from lecturelib.plots._text import extents, named, numeral, sizes, widest, write
+
+Steps = dict[tuple[int, int], Number]  # The number on each arrow.
 
 STATES = Limit(100, "states")
 ARROWS = Limit(600, "arrows")
@@ -42,8 +44,7 @@ def transition_graph(
         >>> [text.get_text() for text in plots.transition_graph(chain).texts]
         ['dry', 'wet', '2/3', '1/3', '1']
     """
-    steps = _steps(chain)
-    return _diagram(chain, steps, dict.fromkeys(steps, 1.1), pos, ax, is_flow=False)
+    return _diagram(chain, _steps(chain), pos, ax, is_flow=False)
 
 
 def flows(
@@ -79,75 +80,55 @@ def flows(
     law, _ = read_distribution(chain.stationary() if pi is None else pi, parts_of(chain)[0], "pi")
     mass = law.answers().tolist()
     flow = {(i, j): mass[i] * p for (i, j), p in steps.items() if i != j and mass[i] > 0}
-    widths = {step: WIDTH_OF_UNIT_FLOW * float(amount) for step, amount in flow.items()}
-    return _diagram(chain, flow, widths, pos, ax, is_flow=True)
+    return _diagram(chain, flow, pos, ax, is_flow=True)
 
 
-def _steps(chain: MarkovChain) -> dict[tuple[int, int], Number]:
-    if not isinstance(chain, MarkovChain):
-        raise TypeError(f"chain is of type {type(chain).__name__}. Give a MarkovChain.")
-    STATES.check(len(chain), "This graph", other_picture(len(chain)))
-    rows, columns = np.asarray(chain).nonzero()
-    ARROWS.check(len(rows), "This graph", "Use plots.matrix.")
-    steps = sorted(zip(rows.tolist(), columns.tolist(), strict=True))
+def _steps(chain: MarkovChain) -> Steps:
+    steps = np.argwhere(read_matrix(chain, STATES, "This graph")).tolist()
+    ARROWS.check(len(steps), "This graph", "Use plots.matrix.")
     return {(i, j): chain[chain.states[i], chain.states[j]] for i, j in steps}
 
 
 def _diagram(
-    chain: MarkovChain,
-    numbers: dict[tuple[int, int], Number],
-    widths: dict[tuple[int, int], float],
-    pos: Positions | None,
-    ax: Axes | None,
-    is_flow: bool,
+    chain: MarkovChain, steps: Steps, pos: Positions | None, ax: Axes | None, is_flow: bool
 ) -> Axes:
-    graph, box = numbered(range(len(chain)), numbers), room(ax, 340) - 4
+    graph, box = numbered(range(len(chain)), steps), room(ax, 340) - 4
     shape = layout(graph, box, 44) if pos is None else given(pos, chain.states)
     away = outward(graph, shape, sideways=0.3 if box[0] < box[1] else 1)
-    names, texts = named(chain.states), [numeral(p) for p in numbers.values()]
-    loops = away * np.array([(i, i) in numbers for i in graph])[:, None]
+    names, texts = named(chain.states), [numeral(p) for p in steps.values()]
+    widths = {step: WIDTH_OF_UNIT_FLOW * float(p) if is_flow else 1.1 for step, p in steps.items()}
+    loops = xy(away * [(i, i) in steps for i in graph])
 
     # First the text shrinks, then the numbers go, and at size 0 the states are nameless dots.
     fonts = [(size, min(size, sizes()[1])) for size in sizes() if 0 < len(texts) <= MOST_NUMBERS]
     attempts = [(*font, True) for font in fonts] + [(*font, False) for font in fonts[1:]]
-    for size, small, beside in attempts + [(size, 0, False) for size in (*sizes(), 0)]:
+    for size, small, aside in attempts + [(size, 0, False) for size in (*sizes(), 0)]:
         half = np.maximum((widest(names, size) / 2 + 5, 0), 1.1 * size) if size else np.full(2, 4.0)
-        boxes = extents(texts, small) if small else np.zeros((1, 2))
-        reach = _reach(loops, half, boxes.max(axis=0))
-        centers = fit(shape, box, reach, most=2 * half[0] + (140 if len(chain) == 3 else 120))
-        if size and spacing(centers / (2 * half + 1.2 * size)) < 1:
+        halves = extents(texts, small) / 2 if small else np.zeros((1, 2))
+        # Each loop leaves room for the largest number.
+        far = loops * (half + _arrows.LOOP * half[1] + halves.max(axis=0) + 4) @ (1, 1j)
+        reach = boxes(0, half), boxes(far, halves.max(axis=0))
+        centers = fit(shape, box, *reach, most=2 * half[0] + (140 if len(chain) == 3 else 120))
+        if size and spacing(xy(centers) / (2 * half + 1.2 * size) @ (1, 1j)) < 1:
             continue
         arrows = [
             _arrows.loop(centers[i], half, away[i], width)
             if i == j
-            else _arrows.around(centers, i, j, half, width, _side(centers, i, j, (j, i) in numbers))
+            else _arrows.between(centers, i, j, half, width, two_way=(j, i) in steps)
             for (i, j), width in widths.items()
         ]
-        places = _arrows.places(arrows, boxes, centers, half, beside) if small else None
+        taken = boxes(centers, 0.9 * half + 1)
+        places = _arrows.places(arrows, halves, taken, aside) if small else None
         if places is not None or not small:
             break
 
-    drawn = [corners(centers, half), *(corners(a.trace(), a.width / 2) for a in arrows)]
-    ax = sheet(ax, np.vstack(drawn if places is None else [*drawn, corners(places, boxes / 2)]))
+    drawn = [boxes(centers, half), *(boxes(arrow.trace(), arrow.width / 2) for arrow in arrows)]
+    ax = sheet(ax, *drawn) if places is None else sheet(ax, *drawn, boxes(places, halves))
     _arrows.draw(ax, arrows, hue(0) if is_flow else ink())
-    tinted_disks(ax, centers, half, [0], 0.15)
+    nodes(ax, centers, half, [0], 0.15)
     if size:
-        for center, text in zip(centers, names, strict=True):
-            write(ax, center, text, size)
+        write(ax, centers, names, size)
     if places is not None:
-        backing = None if beside else {"facecolor": paper(), "linewidth": 0, "pad": 0.5}
-        for place, text in zip(places, texts, strict=True):
-            write(ax, place, text, small, bbox=backing)
+        backing = None if aside else {"facecolor": paper(), "linewidth": 0, "pad": 0.5}
+        write(ax, places, texts, small, bbox=backing)
     return ax
-
-
-def _reach(loops: Points, half: Points, number: Points) -> Points:
-    """Opposite corners of each node with its loop, if any, and the number on that."""
-    far = loops * (half + _arrows.LOOP * half[1] + number / 2 + 4)
-    return np.stack([np.minimum(far - number / 2, -half), np.maximum(far + number / 2, half)], 1)
-
-
-def _side(centers: Points, i: int, j: int, two_way: bool) -> int:
-    """The two arrows of a pair each bulge to their left, and a lone arrow bulges outward."""
-    (dx, dy), (x, y) = centers[j] - centers[i], centers.mean(axis=0) - centers[i]
-    return 1 if two_way or dx * y - dy * x < 1e-6 else -1

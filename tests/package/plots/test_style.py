@@ -2,6 +2,8 @@
 
 import io
 import re
+import subprocess
+import sys
 
 import matplotlib.pyplot as plt
 import networkx as nx
@@ -79,3 +81,9 @@ def test_text_is_legible_and_inside_the_figure(kind, columns):
 def test_an_array_of_axes_is_refused(kind):
     with pytest.raises(TypeError, match="Give one Axes"):
         PICTURES[kind](plt.subplots(1, 2)[1])
+
+
+def test_a_chart_or_a_table_does_not_load_networkx():
+    names = "distribution, frequencies, matrix, move_grid"
+    code = f"import sys; from lecturelib.plots import {names}; print('networkx' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
