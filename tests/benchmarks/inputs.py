@@ -4,7 +4,10 @@ from fractions import Fraction
 
 import networkx as nx
 import numpy as np
+from flint import fmpq
 from scipy.sparse import csr_matrix
+
+import lecturelib as ll
 
 COLORS = 17
 
@@ -36,3 +39,35 @@ def exact(states):
 
 def torus(side):
     return nx.convert_node_labels_to_integers(nx.grid_2d_graph(side, side, periodic=True))
+
+
+def walk(graph):
+    return ll.random_walk(nx.convert_node_labels_to_integers(graph)).to_sparse()
+
+
+def grid(n, d=2):
+    return walk(nx.grid_graph([round(n ** (1 / d))] * d))
+
+
+def queues(n, chances):
+    """Two queues in a row, each with limited room. The chain is not reversible."""
+    room = round(n**0.5) - 1
+
+    def update(x, move):
+        y = x[0] + move[0], x[1] + move[1]
+        return y if 0 <= min(y) <= max(y) <= room else x
+
+    moves = dict(zip([(1, 0), (-1, 1), (0, -1)], chances, strict=True))
+    return ll.UpdateChain(update, moves).markov_chain((0, 0))
+
+
+def tandem(n):
+    return queues(n, [0.32, 0.34, 0.34]).to_sparse()
+
+
+def flint_rows(chain):
+    """The rows of an exact chain, as a dict for each position."""
+    place = {x: k for k, x in enumerate(chain.states)}
+    return [
+        {place[y]: fmpq(*p.as_integer_ratio()) for y, p in chain.row(x).items() if p} for x in place
+    ]

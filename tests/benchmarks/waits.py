@@ -9,11 +9,25 @@ import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
 from multiprocessing import get_context
 
 import numpy as np
 
 JOBS = {}
+BARE, LOOP = "the bare loop", "a plain loop"
+TOPICS = [
+    "matrices",
+    "flows",
+    "fractions",
+    "data",
+    "rules",
+    "walks",
+    "graphs",
+    "spins",
+    "colorings",
+    "pictures",
+]
 
 
 def job(work, peer, *sizes, within=1e-6):
@@ -28,14 +42,16 @@ def job(work, peer, *sizes, within=1e-6):
 
 
 def jobs():
-    from tests.benchmarks import waits_on_graphs, waits_on_matrices, waits_on_rules  # noqa: F401
-
+    for topic in TOPICS:
+        import_module(f"tests.benchmarks.waits_on_{topic}")
     return JOBS
 
 
 def measure(work):
     """Our time, the peer's, and our peak memory in bytes, from a process of their own."""
-    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as process:
+    context = get_context("forkserver")
+    context.set_forkserver_preload([f"tests.benchmarks.waits_on_{topic}" for topic in TOPICS])
+    with ProcessPoolExecutor(1, mp_context=context) as process:
         return process.submit(_measure, work).result()
 
 
@@ -57,6 +73,6 @@ def _measure(work):
     best = [math.inf, first]
     for turn in range(3):
         for side in (0, 1):
-            if best[side] < 1 or (turn, side) == (0, 0):
+            if (turn + 1) * best[side] < 1 or (turn, side) == (0, 0):
                 best[side] = min(best[side], _timed(calls[side])[1])
     return *best, peak

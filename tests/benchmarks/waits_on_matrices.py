@@ -2,41 +2,19 @@
 
 from bisect import bisect
 from collections import defaultdict
-from itertools import pairwise
 from random import random
 
 import networkx as nx
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import eigsh, spsolve
+from scipy.sparse.linalg import eigs, eigsh, matrix_power, spsolve
 
 import lecturelib as ll
 from lecturelib import MarkovChain
 from tests.benchmarks import inputs
-from tests.benchmarks.waits import job
-
-LOOP = "a plain loop"
-
-
-def walk(graph):
-    return ll.random_walk(nx.convert_node_labels_to_integers(graph)).to_sparse()
-
-
-def grid(n, d=2):
-    return walk(nx.grid_graph([round(n ** (1 / d))] * d))
-
-
-def tandem(n):
-    """Two queues in a row, each with limited room. The chain is not reversible."""
-    room = round(n**0.5) - 1
-
-    def update(x, move):
-        y = x[0] + move[0], x[1] + move[1]
-        return y if 0 <= min(y) <= max(y) <= room else x
-
-    moves = {(1, 0): 0.32, (-1, 1): 0.34, (0, -1): 0.34}
-    return ll.UpdateChain(update, moves).markov_chain((0, 0)).to_sparse()
+from tests.benchmarks.inputs import grid, tandem, walk
+from tests.benchmarks.waits import LOOP, job
 
 
 def laplacian(P):
@@ -230,36 +208,84 @@ def classes(n):
     return lambda: len(MarkovChain(P).classes()), theirs
 
 
-@job("`congestion`, grid of {:,} states", LOOP, 144, 400)
-def congestion(n):
-    side, P = round(n**0.5), grid(n)
+@job("`expected_visits`, a square grid with a trap, {:,} states", "`spsolve`", 6_400, 62_500)
+def visits(n):
+    P = trapped(grid(n), [0])
+    return (
+        lambda: MarkovChain(P).expected_visits(n - 1).array[1:],
+        lambda: spsolve(laplacian(P)[1:, 1:], np.eye(1, n - 1, n - 2)[0]),
+    )
 
-    def path(x, y):
-        corner = x - x % side + y % side
-        return [
-            *range(x, corner, 1 if x < corner else -1),
-            *range(corner, y, side if corner < y else -side),
-            y,
-        ]
+
+def trapped(P, traps):
+    stays = 1.0 * np.isin(np.arange(P.shape[0]), traps)
+    return (sparse.diags_array(1 - stays) @ P + sparse.diags_array(stays)).tocsr()
+
+
+@job("`stationary_distributions`, {} closed classes of 400 states", "`spsolve`", 10, 100)
+def mixtures(count):
+    P = sparse.block_diag([tandem(400)] * count, "csr")
 
     def theirs():
-        pi, load = pi_of(P).tolist(), defaultdict(float)
-        for x, y in np.ndindex(n, n):
-            weight = pi[x] * pi[y] * (len(states := path(x, y)) - 1)
-            for edge in pairwise(states):
-                load[edge] += weight
-        return max(amount / (pi[a] * P[a, b]) for (a, b), amount in load.items())
+        (_, which), (x, y) = connected_components(P, connection="strong"), P.nonzero()
+        closed = np.setdiff1d(which, which[x[which[x] != which[y]]])
+        found = np.zeros((len(closed), P.shape[0]))
+        for pi, c in zip(found, closed, strict=True):
+            members = np.flatnonzero(which == c)
+            pi[members] = pi_of(P[members][:, members])
+        return found[:, 0].max()
 
-    return lambda: MarkovChain(P).congestion(path).ratio, theirs
+    return lambda: max(pi[0] for pi in MarkovChain(P).stationary_distributions()), theirs
 
 
-@job("`estimate`, {:,} values", "ArviZ", 10**6, 10**7)
-def error_bar(steps):
-    from arviz_stats.base import array_stats as arviz
-    from scipy.signal import lfilter
-
-    runs = lfilter([1], [1, -0.8], np.random.default_rng(0).normal(size=(4, steps // 4)))
+@job("`eigenvalues`, not reversible, {:,} states", "`eigvals`", 350, 750)
+def complex_spectrum(n):
+    P = inputs.dense(n)
     return (
-        lambda: [(found := ll.estimate(runs)).standard_error, found.r_hat],
-        lambda: [arviz.mcse(runs, method="mean"), arviz.rhat(runs)],
+        lambda: np.sort(abs(MarkovChain(P).eigenvalues())),
+        lambda: np.sort(abs(np.linalg.eigvals(P))),
     )
+
+
+@job("`absolute_gap`, two queues in a row, {:,} states", "`eigs`", 400, 900)
+def gap_of_queues(n):
+    P = tandem(n)
+    return (
+        lambda: MarkovChain(P).absolute_gap(),
+        lambda: 1 - np.sort(abs(eigs(P, k=6, v0=np.arange(n), return_eigenvectors=False)))[-2],
+    )
+
+
+@job("`tv_distances` from the worst start, {:,} states, 100 steps", LOOP, 324, 1_024)
+def worst_distances(n):
+    P = MarkovChain(grid(n)).lazy().to_sparse()
+
+    def theirs():
+        pi, rows = pi_of(P), np.eye(n)
+        return [abs((rows := P @ rows) - pi).sum(axis=1).max() / 2 for _ in range(100)]
+
+    return lambda: MarkovChain(P).tv_distances(100)[1:], theirs
+
+
+@job("`power`, a grid of {:,} states, 10 steps", "SciPy's `matrix_power`", 1_444, 14_400)
+def sparse_power(n):
+    P = grid(n)
+    return lambda: MarkovChain(P).power(10)[0, 0], lambda: matrix_power(P, 10)[0, 0]
+
+
+@job("`lazy`, a sparse chain of {:,} states", "SciPy", 100_000, 1_000_000)
+def slowing(n):
+    chain = MarkovChain(P := inputs.sparse(n))
+    return lambda: chain.lazy()[0, 0], lambda: ((P + sparse.eye_array(n)) / 2)[0, 0]
+
+
+@job("`markov_chain` with `stop`, a grid of {:,} states", "SciPy", 10_000, 102_400)
+def restricting(n):
+    P, wall = grid(n), range(n // 2, n // 2 + round(n**0.5))
+
+    def theirs():
+        stopped = trapped(P, wall)
+        kept = np.sort(sparse.csgraph.breadth_first_order(stopped, 0)[0])
+        return stopped[kept][:, kept].shape[0]
+
+    return lambda: len(MarkovChain(P).markov_chain(0, stop=set(wall))), theirs

@@ -11,9 +11,7 @@ from scipy.optimize import linprog
 from scipy.sparse import csr_array, eye_array, kron, vstack
 
 import lecturelib as ll
-from tests.benchmarks.waits import job
-
-BARE, LOOP = "the bare loop", "a plain loop"
+from tests.benchmarks.waits import BARE, LOOP, job
 
 
 def to_top(deck, k):
@@ -259,22 +257,28 @@ def sampling(steps):
     ).array.var(), theirs
 
 
-@job(
-    "`LatticeWalk(3).passage_times`, {:,} runs of 1,000 steps",
-    "NumPy, run by run",
-    1_000,
-    10_000,
-    within=0.2,
-)
-def polya(runs):
-    def theirs():
-        rng, moves = np.random.default_rng(0), np.vstack([np.eye(3), -np.eye(3)]).astype(int)
-        return sum(
-            not moves[rng.integers(6, size=1000)].cumsum(axis=0).any(axis=1).all()
-            for _ in range(runs)
-        )
+@job("`metropolis_sample` on orders of 26, {:,} steps", BARE, 10_000, 100_000, within=0.15)
+def sorting(steps):
+    def propose(x, rng):
+        y, (i, j) = list(x), rng.integers(26, size=2)
+        y[i], y[j] = y[j], y[i]
+        return tuple(y)
 
-    origin = (0, 0, 0)
-    return lambda: np.isfinite(
-        ll.LatticeWalk(3).passage_times(origin, origin, runs=runs, horizon=1000, rng=0)
-    ).sum(), theirs
+    def log_weight(x):
+        return -sum(abs(k - card) for k, card in enumerate(x)) / 4
+
+    def theirs():
+        rng, path = np.random.default_rng(0), [x := tuple(range(26))]
+        here = log_weight(x)
+        for _ in range(steps):
+            there = log_weight(y := propose(x, rng))
+            if there >= here or rng.random() < math.exp(there - here):
+                x, here = y, there
+            path.append(x)
+        return np.mean([log_weight(x) for x in path[::100]])
+
+    def ours():
+        path = ll.metropolis_sample(tuple(range(26)), propose, log_weight, steps, rng=0).path
+        return np.mean([log_weight(x) for x in path[::100]])
+
+    return ours, theirs
