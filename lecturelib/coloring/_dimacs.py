@@ -60,63 +60,45 @@ def read_dimacs(path: str | PathLike[str]) -> nx.Graph[int]:
     # Old files have comments in other encodings. Anywhere else, a bad byte fails its line.
     with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
         lines = _lines(file, path)
-        n, claimed = _header(lines, path)
+        where, header = next(lines, ("", ""))
+        if not header:
+            raise ValueError(f'{path} has no header. Add the line "p edge VERTICES EDGES".')
+        n, claimed = _numbers(where, header, _HEADER, 'the header "p edge VERTICES EDGES"')
+        _VERTICES.check(n, f"{where}: the header", "Correct it, or read a smaller graph.")
+        _EDGES.check(claimed, f"{where}: the header", "Correct it, or read a smaller graph.")
         graph: nx.Graph[int] = nx.empty_graph(range(1, n + 1))
         listed = 0
         for listed, (where, line) in enumerate(lines, start=1):
             _EDGES.check(listed, where, "Read a smaller graph.")
-            graph.add_edge(*_edge(where, line, n))
+            for v in (ends := _numbers(where, line, _EDGE, 'an edge such as "e 1 2"')):
+                if not 1 <= v <= n:
+                    raise ValueError(f"{where}: there is no vertex {v}. The header has 1 to {n}.")
+            graph.add_edge(*ends)
     if claimed not in (listed, graph.number_of_edges()):
-        warn(
-            f"The header of {path} says {claimed} edges, but the file lists {listed}. "
-            "Check that it is complete.",
-            UserWarning,
-        )
+        fault = f"The header of {path} says {claimed} edges, but the file lists {listed}."
+        warn(f"{fault} Check that it is complete.", UserWarning)
     if loops := list(nx.selfloop_edges(graph)):
         graph.remove_edges_from(loops)
-        others = f" and at {len(loops) - 1} more" if len(loops) > 1 else ""
-        warn(
-            f"Dropped the loop at vertex {loops[0][0]}{others} in {path}: "
-            "a graph with a loop has no proper coloring.",
-            UserWarning,
-        )
+        at = f"vertex {loops[0][0]}" + f" and at {len(loops) - 1} more" * (len(loops) > 1)
+        warn(f"Dropped the loop at {at} in {path}: no coloring is proper on a loop.", UserWarning)
     return graph
 
 
 def _lines(file: Iterable[str], path: object) -> Iterator[tuple[str, str]]:
     """The lines that matter, each after the words that say where it is."""
     for number, line in enumerate(map(str.strip, file), start=1):
+        where = f"{path}, line {number}"
         if "\0" in line:
             raise ValueError(f"{path} looks like UTF-16, or is not text. Save it as UTF-8.")
         if _PRECOLORED.fullmatch(line):
-            raise ValueError(
-                f'{path}, line {number}: an "f" line fixes the colors of a vertex, and precolored '
-                'vertices are not supported. To color the graph freely, delete the "f" lines.'
-            )
+            remedy = 'To color the graph freely, delete the "f" lines.'
+            raise ValueError(f"{where}: precolored vertices are not supported. {remedy}")
         if not _SKIPPED.fullmatch(line):
-            yield f"{path}, line {number}", line
+            yield where, line
 
 
-def _header(lines: Iterator[tuple[str, str]], path: object) -> tuple[int, int]:
-    for where, line in lines:
-        if not (header := _HEADER.fullmatch(line)):
-            raise ValueError(
-                f'{where}: expected the header "p edge VERTICES EDGES", but found {line[:60]!r}.'
-            )
-        n, edges = map(int, header.groups())
-        _VERTICES.check(n, f"{where}: the header", "Correct it, or read a smaller graph.")
-        _EDGES.check(edges, f"{where}: the header", "Correct it, or read a smaller graph.")
-        return n, edges
-    raise ValueError(f'{path} has no header. Add the line "p edge VERTICES EDGES".')
-
-
-def _edge(where: str, line: str, n: int) -> tuple[int, int]:
-    if not (edge := _EDGE.fullmatch(line)):
-        raise ValueError(f'{where}: expected an edge such as "e 1 2", but found {line[:60]!r}.')
-    v, w = map(int, edge.groups())
-    for vertex in (v, w):
-        if not 1 <= vertex <= n:
-            raise ValueError(
-                f"{where}: there is no vertex {vertex}. The header numbers them from 1 to {n}."
-            )
-    return v, w
+def _numbers(where: str, line: str, form: re.Pattern[str], wanted: str) -> tuple[int, int]:
+    """The two numbers of a header or an edge."""
+    if not (found := form.fullmatch(line)):
+        raise ValueError(f"{where}: expected {wanted}, but found {line[:60]!r}.")
+    return int(found[1]), int(found[2])

@@ -23,9 +23,8 @@ def rank_r_hat(pieces: Array) -> float:
         means = np.bincount(piece, scores) / n
         W, B = np.square(scores - means[piece]).sum() / (count * (n - 1)), means.var(ddof=1)
         # The spread of all the pieces together, over the spread within one.
-        found = max(
-            found, math.sqrt((n - 1) / n + B / W) if W > 1e-20 else math.inf if B > 1e-20 else 0
-        )
+        r_hat = math.sqrt((n - 1) / n + B / W) if W > 1e-20 else math.inf if B > 1e-20 else 0
+        found = max(found, r_hat)
         values = abs(values - (values[len(values) // 2 - 1] + values[len(values) // 2]) / 2)
     return found
 
@@ -52,10 +51,8 @@ def move_together(runs: Array) -> bool:
     runs = runs[np.ptp(runs[:, -4096:], axis=1) > 0, -4096:]
     if (m := len(runs)) < 2:
         return False
-    waves = np.fft.rfft((runs - runs.mean(axis=1, keepdims=True)) * np.hanning(runs.shape[1]))[
-        :, 1:
-    ]
-    phases, noise = np.sign(waves), math.sqrt(2 / waves.shape[1])
+    tapered = (runs - runs.mean(axis=1, keepdims=True)) * np.hanning(runs.shape[1])
+    phases, noise = np.sign(np.fft.rfft(tapered)[:, 1:]), math.sqrt(2 / (runs.shape[1] // 2))
     # Copies agree with their neighbors. A common seed or cause shows in the sum of all the runs.
     adjacent = (phases[:-1] * phases[1:].conj()).real.mean()
     overall = np.median(abs(phases.sum(axis=0)) ** 2) / m
@@ -80,11 +77,6 @@ def is_frozen(runs: Array) -> bool:
     stays = np.sort(np.diff(np.flatnonzero(changes), append=runs.size))
     usual = stays[max(len(stays) - m - 1, 0)]  # Each run may have frozen once.
     return bool(stays[-1] > max(t / 10, 20, 8 * usual))
-
-
-def share_off_the_mode(runs: Array) -> float:
-    """Of an indicator, the share of its rarer value. A value that most steps have is the median."""
-    return float(np.mean(runs != np.median(runs)))
 
 
 def has_heavy_tail(runs: Array, tau: float) -> bool:

@@ -48,10 +48,8 @@ class Estimate:
             return f"{self.mean:.4g}, with no error bar. {self.doubt}"
         places = 1 - math.floor(math.log10(self.standard_error))  # Two digits of the error.
         style = f".{max(places, 0)}f" if abs(places) < 10 else ".6g"
-        return (
-            f"{self.mean:{style}} ± {self.standard_error:{style}} (standard error), "
-            f"effective size {self.effective_size:,.0f}, R-hat {self.r_hat:.2f}"
-        )
+        bar = f"{self.mean:{style}} ± {self.standard_error:{style}} (standard error)"
+        return f"{bar}, effective size {self.effective_size:,.0f}, R-hat {self.r_hat:.2f}"
 
 
 def estimate(values: Iterable[Real] | Iterable[Iterable[Real]] | Table) -> Estimate:
@@ -108,6 +106,8 @@ def _estimate(runs: Array) -> Estimate:
     tau = max(_autocorrelation_time(rho), 1 / math.log10(halves.size))
     size = halves.size / tau
     r_hat = checks.rank_r_hat(halves)
+    # There are enough values, and chance explains the correlation of successive ones.
+    look_independent = halves.size >= _FEWEST_EFFECTIVE and rho[1] < 2 / math.sqrt(halves.size)
 
     longer = "Drop a burn-in, run for longer, or change the proposal."
     if checks.move_together(scaled):
@@ -116,11 +116,12 @@ def _estimate(runs: Array) -> Estimate:
     elif r_hat > _LARGEST_R_HAT and r_hat > checks.r_hat_by_chance(pieces, _within(pieces)):
         doubt = f"The runs or their halves disagree, with R-hat {r_hat:.2f}: too short, or stuck."
         doubt += f" {longer}"
-    elif size < _FEWEST_EFFECTIVE and not _look_independent(rho, halves.size):
+    elif size < _FEWEST_EFFECTIVE and not look_independent:
         doubt = f"The run is too short: its effective size is only {size:.1f}. {longer}"
     elif checks.is_frozen(runs):
         doubt = f"A run is frozen: it stays at one value far longer than is usual for it. {longer}"
-    elif (occurrences := size * checks.share_off_the_mode(runs)) < _FEWEST_OCCURRENCES:
+    # A value that most steps have is the median, so of an indicator this counts the rarer value.
+    elif (occurrences := size * np.mean(runs != np.median(runs))) < _FEWEST_OCCURRENCES:
         doubt = f"The event is too rare: {occurrences:.1f} effective occurrences. Run for longer."
     elif checks.has_heavy_tail(scaled, tau):
         doubt = "The tails are so heavy that the variance may be infinite. Estimate a bounded "
@@ -136,11 +137,6 @@ def _within(pieces: Array) -> float:
     if not np.ptp(pieces, axis=1).any():
         return 1
     return max(_autocorrelation_time(_autocorrelations(pieces - pieces.mean(axis=1)[:, None])), 1)
-
-
-def _look_independent(rho: Array, count: int) -> bool:
-    """Whether there are enough values, and chance explains the correlation of successive ones."""
-    return bool(count >= _FEWEST_EFFECTIVE and rho[1] < 2 / math.sqrt(count))
 
 
 def _autocorrelations(runs: Array) -> Array:

@@ -7,17 +7,13 @@ from typing import Any, NamedTuple
 from lecturelib._core.data.numbers import Number, number_text
 
 Entry = Callable[[int, int], Number]
+Shown = list[int | None]  # The positions to show, with None for the gap.
 
 _LONGEST_LABEL = 40
 
 # Inside \text, MathJax and math-core read these characters differently, so they go outside it.
-_SPECIAL = {character: "\\" + character for character in "#$%&_{}"} | {
-    "\\": r"\backslash ",
-    "^": r"\wedge ",
-    "~": r"\sim ",
-    "<": r"\lt ",
-    ">": r"\gt ",
-}
+_SPECIAL = {character: "\\" + character for character in "#$%&_{}"}
+_SPECIAL |= {"\\": r"\backslash ", "^": r"\wedge ", "~": r"\sim ", "<": r"\lt ", ">": r"\gt "}
 
 
 def _number_tex(value: Number) -> str:
@@ -51,24 +47,19 @@ _TEXT = _Style(_label_text, number_text, "...", "...", "...")
 _TEX = _Style(_label_tex, _number_tex, r"\cdots", r"\vdots", r"\ddots")
 
 
-def _shown(n: int, most: int) -> list[int | None]:
-    """The positions to show, with None for the gap."""
+def _shown(n: int, most: int) -> Shown:
     return [*range(n)] if n <= most else [*range(most // 2), None, n - 2, n - 1]
 
 
-def _matrix(
-    labels: Sequence[Any], entry: Entry, shown: list[int | None], style: _Style
-) -> list[list[str]]:
-    def cell(i: int | None, j: int | None) -> str:
+def _matrix(labels: Sequence[Any], entry: Entry, shown: Shown, style: _Style) -> list[list[str]]:
+    def row(i: int | None) -> list[str]:
         if i is None:
-            return style.diagonal if j is None else style.down
-        return style.across if j is None else style.number(entry(i, j))
+            return [style.down, *(style.diagonal if j is None else style.down for j in shown)]
+        cells = (style.across if j is None else style.number(entry(i, j)) for j in shown)
+        return [style.label(labels[i]), *cells]
 
     header = ["", *(style.across if j is None else style.label(labels[j]) for j in shown)]
-    return [header] + [
-        [style.down if i is None else style.label(labels[i]), *(cell(i, j) for j in shown)]
-        for i in shown
-    ]
+    return [header, *map(row, shown)]
 
 
 def _pairs(labels: Sequence[Any], values: Any, style: _Style, gap: str) -> list[list[str]]:
@@ -91,20 +82,18 @@ def _array(columns: str, rows: Sequence[Sequence[str]], header: bool) -> str:
     return rf"$\begin{{array}}{{{columns}}} " + r" \\ ".join(lines) + r" \end{array}$"
 
 
-def table_text(labels: Sequence[Any], entry: Entry, shown: list[int | None]) -> str:
+def table_text(labels: Sequence[Any], entry: Entry, shown: Shown) -> str:
     """The rows and columns at the positions `shown`, with dots for None."""
     return _aligned(_matrix(labels, entry, shown, _TEXT))
 
 
-def table_tex(labels: Sequence[Any], entry: Entry, shown: list[int | None]) -> str:
+def table_tex(labels: Sequence[Any], entry: Entry, shown: Shown) -> str:
     return _array("c|" + "c" * len(shown), _matrix(labels, entry, shown, _TEX), header=True)
 
 
 def matrix_text(labels: Sequence[Any], entry: Entry) -> str:
     shown = _shown(len(labels), 12)
-    return table_text(labels, entry, shown) + (
-        f"\n({len(labels):,} states)" if None in shown else ""
-    )
+    return table_text(labels, entry, shown) + f"\n({len(labels):,} states)" * (None in shown)
 
 
 def matrix_tex(labels: Sequence[Any], entry: Entry) -> str:

@@ -8,7 +8,8 @@ import numpy as np
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Numbers
 from lecturelib._core.data.states import States
-from lecturelib._core.reading.arguments import read_number, rounding_of
+from lecturelib._core.reading.arguments import rounding_of
+from lecturelib._core.reading.distributions import read_nonnegative
 from lecturelib._core.reading.graphs import Graph
 
 if TYPE_CHECKING:
@@ -30,12 +31,10 @@ def read_adjacency(graph: "nx.Graph[Any]", weight: Any) -> tuple[States, Matrix]
         )
     if not (degrees := A.lengths).all():
         x = states.labels[degrees.argmin()]
-        attribute = "" if weight is None else f", **{{{weight!r}: 1}}"
-        raise ValueError(
-            f"The walk cannot leave {x!r}, which has no outgoing edge"
-            f"{'' if weight is None else ' of positive weight'}. "
-            f"Remove it, or give it a loop: graph.add_edge({x!r}, {x!r}{attribute})."
-        )
+        kind = "" if weight is None else " of positive weight"
+        data = "" if weight is None else f", **{{{weight!r}: 1}}"
+        remedy = f"Remove it, or give it a loop: graph.add_edge({x!r}, {x!r}{data})."
+        raise ValueError(f"The walk cannot leave {x!r}, which has no outgoing edge{kind}. {remedy}")
     return states, A
 
 
@@ -51,18 +50,13 @@ def _holds_a_chain(graph: "nx.Graph[Any]") -> bool:
 
 
 def _weights(graph: "nx.Graph[Any]", states: States, weight: Any) -> Matrix:
-    ends, values, kinds = [], [], set()
-    for u, v, attributes in graph.edges(data=True):
-        data: Any = {None: 1} if weight is None else attributes
-        if weight not in data:
+    ends, named = [], []
+    for u, v, data in graph.edges(data=True):
+        if weight is not None and weight not in data:
             raise ValueError(f"The edge {(u, v)!r} has no {weight!r}. Give every edge one.")
-        value = read_number(data[weight], name := f"The {weight!r} of the edge {(u, v)!r}")
-        if value < 0:
-            raise ValueError(f"{name} is {value}. A weight cannot be negative.")
-        i, j = states.positions[u], states.positions[v]
-        for pair in {(i, j)} if graph.is_directed() else {(i, j), (j, i)}:
-            ends.append(pair)
-            values.append(value)
-        kinds.add(type(data[weight]))
+        ends += states.positions[u], states.positions[v]
+        named += [(f"The {weight!r} of the edge {(u, v)!r}", 1 if weight is None else data[weight])]
+    values = read_nonnegative(named, "A weight cannot be negative.")
     x, y = np.array(ends, dtype=int).reshape(-1, 2).T
-    return Matrix.of(len(states), x, y, Numbers.of(values), rounding_of(kinds))
+    A = Matrix.of(len(states), x, y, values, rounding_of({type(w) for _, w in named}))
+    return A if graph.is_directed() else A + Matrix.of(A.n, y[x != y], x[x != y], values[x != y])

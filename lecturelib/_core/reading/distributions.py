@@ -62,56 +62,49 @@ def in_order(given: Any, name: str) -> list[Any]:
     return list(given)
 
 
-def columns_of(frame: Any) -> list[tuple[Any, Array]]:
-    """The name and the values of each column of a pandas, Polars or Arrow table."""
-    if hasattr(frame, "items"):
-        return [(name, column.to_numpy()) for name, column in frame.items()]
-    names = getattr(frame, "column_names", frame.columns)
-    return [(name, np.asarray(frame[name])) for name in names]
+def columns_of(frame: Any) -> tuple[list[Any], list[Array]]:
+    """The names and the columns of a pandas, Polars or Arrow table."""
+    names = list(getattr(frame, "column_names", frame.columns))
+    if hasattr(frame, "items"):  # In pandas, two columns may share a name.
+        return names, [column.to_numpy() for _, column in frame.items()]
+    return names, [np.asarray(frame[name]) for name in names]
 
 
 def with_labels(given: Any, name: str) -> dict[Any, Any] | None:
-    """The values by label, which must be sound and distinct. None if there are no labels."""
-    if (pairs := _pairs(given, name)) is None:
-        return None
-    return dict(zip(States(x for x, _ in pairs), (value for _, value in pairs), strict=True))
-
-
-def _pairs(given: Any, name: str) -> list[tuple[Any, Any]] | None:
-    """Those of a mapping, or of a table with one row or column."""
+    """The values of a mapping, or of a table's one row or column, by label. None if it has none."""
     if hasattr(given, "columns") and is_row(given):
-        columns = columns_of(given)
+        names, columns = columns_of(given)
         if len(given) == 1:
-            return [(state, column[0]) for state, column in columns]
+            return dict(zip(States(names), (column[0] for column in columns), strict=True))
         if len(columns) != 1:
-            raise ValueError(
-                f"{name} is a table of {len(given)} rows. Give one row, or a dict from state to "
-                "number."
-            )
+            raise ValueError(f"{name} has {len(given)} rows. Give one row, or a dict by state.")
         index = getattr(given, "index", None)
-        return None if index is None else list(zip(index, columns[0][1], strict=True))
+        return None if index is None else dict(zip(States(index), columns[0], strict=True))
     if not hasattr(given, "items"):
         return None
     # A pandas Series hands out Python floats, which would hide the precision of its own.
     values = given.to_numpy() if hasattr(given, "to_numpy") else given.values()
-    return [(state, p) for (state, _), p in zip(given.items(), values, strict=True)]
+    return dict(zip(States(state for state, _ in given.items()), values, strict=True))
 
 
 def _by_state(given: Any, states: States, name: str) -> list[Any]:
     """The values of a mapping, with 0 where it has none, or of a sequence in state order."""
     if (table := with_labels(given, name)) is not None:
-        values = [0] * len(states)
-        for state, p in table.items():
-            values[states.position(state)] = p
-        return values
-    values = in_order(given, name)
-    if len(values) != len(states):
-        raise ValueError(
-            f"{name} has {len(values)} entries, but there are {len(states)} states. "
-            "Give one for each state, or a mapping from state to number."
-        )
+        by_position = {states.position(state): p for state, p in table.items()}
+        return [by_position.get(k, 0) for k in range(len(states))]
+    if len(values := in_order(given, name)) != len(states):
+        remedy = "Give one for each state, or a mapping from state to number."
+        raise ValueError(f"{name} has {len(values)} entries, for {len(states)} states. {remedy}")
     states.require_one_order(given, values, name)
     return values
+
+
+def read_nonnegative(named: list[tuple[str, Any]], advice: str, residue: float = 0) -> Numbers:
+    """Values, each with its name. Rounding may leave a float as low as `residue`."""
+    numbers = Numbers.of([read_number(value, name) for name, value in named])
+    for k in np.flatnonzero(numbers.array < (0 if numbers.is_exact else residue)):
+        raise ValueError(f"{named[k][0]} is {number_text(answer(numbers.array[k]))}. {advice}")
+    return numbers
 
 
 def is_one(sums: Array, terms: Array | int, rounding: float) -> Array:
@@ -146,15 +139,9 @@ def read_distribution(
 ) -> tuple[Numbers, float]:
     """The probabilities in state order, and the relative error that they may have."""
     entries = _by_state(given, states, name)
-    named = zip(states.labels, entries, strict=True)
-    numbers = Numbers.of([read_number(p, f"{name}[{x!r}]") for x, p in named])
+    named = [(f"{name}[{x!r}]", p) for x, p in zip(states.labels, entries, strict=True)]
+    numbers = read_nonnegative(named, "A probability cannot be negative.", RESIDUE)
     law, rounding = numbers.array, rounding_of(set(map(type, entries)))
-    if (negative := law < (0 if numbers.is_exact else RESIDUE)).any():
-        i = negative.argmax()
-        raise ValueError(
-            f"{name}[{states.labels[i]!r}] is {number_text(answer(law[i]))}. "
-            "A probability cannot be negative."
-        )
     if not is_one(law.sum(keepdims=True), len(law), rounding).all():
         remedy = remedy if law.any() else "Give some state a positive probability."
         short = f" It lacks {number_text(answer(1 - law.sum()))}." * bool(0 < law.sum() < 1)
@@ -175,9 +162,7 @@ def read_two_distributions(mu: Any, nu: Any, order: States | None) -> tuple[Arra
     elif not tables:
         order = States(range(len(mu := in_order(mu, "mu"))))
     if order is None:
-        raise ValueError(
-            "One distribution has labels and one has none. Give two mappings or lists."
-        )
+        raise ValueError("Only one distribution has labels. Give two mappings or lists.")
     first, second = read_distribution(mu, order, "mu")[0], read_distribution(nu, order, "nu")[0]
     exact = first.is_exact and second.is_exact
     return (first.array, second.array) if exact else (first.floats(), second.floats())
@@ -188,9 +173,7 @@ def read_start(start: Any, states: States) -> Numbers:
     if start not in states and (hasattr(start, "items") or is_row(start)):
         return read_distribution(start, states, "start")[0]
     if start not in states and isinstance(start, tuple) and len(start) == len(states):
-        raise ValueError(
-            f"{start!r} is not a state. A tuple is a label: write a distribution as a list."
-        )
+        raise ValueError(f"The tuple {start!r} is not a state: write a distribution as a list.")
     return Numbers(states.mask([start]))
 
 
@@ -202,13 +185,8 @@ def read_weights(states: States, weights: Any, log_weights: Any) -> Numbers:
         named = value_of_each(log_weights, states, "log_weights")
         return _exponentials([read_logarithm(w, "log_weights", x) for x, w in named])
     named = value_of_each(weights, states, "weights")
-    values = Numbers.of([read_number(w, f"The weight of {x!r}") for x, w in named])
-    if (negative := values.array < 0).any():
-        x, w = named[negative.argmax()]
-        raise ValueError(
-            f"The weight of {x!r} is {w}. A weight cannot be negative. "
-            "If these are logarithms, pass them as log_weights."
-        )
+    advice = "A weight cannot be negative. If these are logarithms, pass them as log_weights."
+    values = read_nonnegative([(f"The weight of {x!r}", w) for x, w in named], advice)
     if not values.is_positive().any():
         raise ValueError("Every weight is zero. If they underflowed, pass log_weights instead.")
     return values
@@ -238,8 +216,6 @@ def _exponentials(logs: list[float]) -> Numbers:
     if not finite:
         raise ValueError("Every weight is zero. Give at least one finite log weight.")
     if max(finite) - min(finite) > WIDEST_SPREAD:
-        raise ValueError(
-            f"The log_weights differ by more than {WIDEST_SPREAD:,.0f}. "
-            "For a weight of zero, use -math.inf."
-        )
+        remedy = "For a weight of zero, use -math.inf."
+        raise ValueError(f"The log_weights differ by more than {WIDEST_SPREAD:,.0f}. {remedy}")
     return Numbers.exp(np.array(logs))

@@ -6,13 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lecturelib._core.data.labels import (
-    MISSING_TEXT,
-    parts,
-    refuse_missing,
-    refuse_twins,
-    spelling,
-)
+from lecturelib._core.data import labels
 from lecturelib._core.data.numbers import Array
 from lecturelib._core.data.states import States
 
@@ -29,23 +23,17 @@ class Graph:
 
     def __init__(self, graph: "nx.Graph[Any]", *, undirected: bool = False) -> None:
         if not hasattr(graph, "adj"):
-            raise TypeError(
-                f"The graph has type {type(graph).__name__}. Give a NetworkX graph, "
-                "such as nx.Graph([('a', 'b'), ('b', 'c')])."
-            )
+            remedy = "Give a NetworkX graph, such as nx.Graph([('a', 'b'), ('b', 'c')])."
+            raise TypeError(f"The graph has type {type(graph).__name__}. {remedy}")
         if len(graph) == 0:
             raise ValueError("The graph has no vertices. Add at least one.")
         self.vertices, self.n = _read_vertices(graph), len(graph)
-        ahead = dict(graph.adjacency())
-        behind, place = (
-            getattr(graph, "pred", None) if undirected else None,
-            self.vertices.positions,
-        )
-        self.neighbors = [
-            sorted(map(place.__getitem__, {*ahead[v], *behind[v]} if behind else ahead[v]))
-            for v in self.vertices
-        ]
-        self.degrees = np.array([len(around) for around in self.neighbors])
+        around: Any = dict(graph.adjacency())
+        if undirected and hasattr(graph, "pred"):
+            around = {v: {*around[v], *graph.pred[v]} for v in graph}
+        place = self.vertices.positions.__getitem__
+        self.neighbors = [sorted(map(place, around[v])) for v in self.vertices]
+        self.degrees = np.array(list(map(len, self.neighbors)))
         self.max_degree = int(self.degrees.max())
         self.starts = np.append(0, self.degrees.cumsum())
         self.sources = np.repeat(np.arange(self.n, dtype=np.int32), self.degrees)
@@ -66,15 +54,15 @@ class Graph:
 
 def _read_vertices(graph: "nx.Graph[Any]") -> States:
     remedy = "Remove that vertex or rename it, or clean the table that the graph was made from."
-    labels = list(graph)
-    refuse_missing(labels, remedy, MISSING_TEXT if str in parts(labels)[1] else ())
-    refuse_twins(labels, remedy)
+    kinds = labels.parts(given := list(graph))[1]
+    labels.refuse_missing(given, remedy, labels.MISSING_TEXT if str in kinds else ())
+    labels.refuse_twins(given, remedy)
     # A view may follow a set, and the order of a set of strings changes with each process.
-    if getattr(graph, "frozen", False) and not parts(labels)[1] <= {int, float, np.int64}:
-        vertices = States(sorted(labels, key=spelling))
+    if getattr(graph, "frozen", False) and not kinds <= {int, float, np.int64}:
+        vertices = States(sorted(given, key=labels.spelling))
         vertices.doubt = "the graph is frozen, as a view is, whose order may change from run to run"
     else:
-        vertices = States(labels)
+        vertices = States(given)
         vertices.doubt += "its places, counted from 1, are labels too" * vertices.is_shuffled(1)
     return vertices
 
@@ -83,10 +71,8 @@ def read_edges(graph: "nx.Graph[Any]") -> tuple[States, Array, Array]:
     """The vertices of an undirected graph, and each edge both ways. Loops are left out."""
     read = Graph(graph)
     if graph.is_directed():
-        raise ValueError(
-            "The graph is directed, but the Metropolis chain must be able to undo each move. "
-            "Use graph.to_undirected()."
-        )
+        reason = "the Metropolis chain must be able to undo each move"
+        raise ValueError(f"The graph is directed, but {reason}. Use graph.to_undirected().")
     edges = read.sources != read.targets
     return read.vertices, read.sources[edges], read.targets[edges]
 
@@ -95,8 +81,6 @@ def read_colorable(graph: "nx.Graph[Any]") -> Graph:
     """A graph without its directions, if it has no loop."""
     read = Graph(graph, undirected=True)
     for v in read.sources[read.sources == read.targets]:
-        raise ValueError(
-            f"Vertex {read.vertices.labels[v]!r} has a loop, so no coloring is proper. Remove the "
-            "loops with graph.remove_edges_from(list(nx.selfloop_edges(graph)))."
-        )
+        fault = f"Vertex {read.vertices.labels[v]!r} has a loop, so no coloring is proper."
+        raise ValueError(f"{fault} Use graph.remove_edges_from(list(nx.selfloop_edges(graph))).")
     return read

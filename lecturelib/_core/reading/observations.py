@@ -4,19 +4,12 @@ import math
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Set
 from fractions import Fraction
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from lecturelib._core.data import labels
 from lecturelib._core.data.budgets import LISTED, MEMORY
-from lecturelib._core.data.labels import (
-    MISSING_TEXT,
-    listed,
-    refuse_missing,
-    refuse_twins,
-    sorted_if_possible,
-)
 from lecturelib._core.data.numbers import Array
 from lecturelib._core.data.paths import Vectors, read_path
 from lecturelib._core.data.states import States, read_order
@@ -27,14 +20,18 @@ _UNPACK = "If these are separate paths, unpack them: fit_chain(*paths)."
 _VALUES = MEMORY.per(80, "values")
 
 
-def count_steps(
-    paths: tuple[Any, ...], order: Any, pseudocount: Any
-) -> tuple[States, Array, Array, Array]:
+def count_steps(paths: Any, order: Any, pseudocount: Any) -> tuple[States, Array, Array, Array]:
     """The states, the moves x -> y in order, and their counts, scaled so that they are whole."""
-    states, observed = _read_paths(paths, order)
-    n, extra = len(states), _read_pseudocount(pseudocount, len(states))
-    # The step from x to y has the number nx + y.
-    steps = np.concatenate([path[:-1].astype(np.int64) * n + path[1:] for path in observed])
+    if not paths:
+        raise TypeError('Give at least one path, such as fit_chain("aabab").')
+    observed = list(map(_read_observed, paths))
+    states = _states(list(dict.fromkeys(x for seen, _ in observed for x in seen)), order, paths)
+    n, extra, pieces = len(states), _read_pseudocount(pseudocount, len(states)), []
+    for seen, which in observed:
+        is_in_order = tuple(seen) == states.labels
+        path = which if is_in_order else np.array([*map(states.position, seen)])[which]
+        pieces.append(path[:-1].astype(np.int64) * n + path[1:])  # The step x -> y is nx + y.
+    steps = np.concatenate(pieces)
     if extra or n * n <= 2 * len(steps):
         counts = np.bincount(steps, minlength=n * n)
         counts = counts.astype(object) * extra.denominator + extra.numerator if extra else counts
@@ -42,34 +39,24 @@ def count_steps(
     else:
         moves, counts = np.unique(steps, return_counts=True)
     x, y = np.divmod(moves, n)
-    _require_left(states, np.bincount(x, minlength=n), len(paths))
+    if stuck := [states.labels[k] for k in (np.bincount(x, minlength=n) == 0).nonzero()[0]]:
+        raise ValueError(_never_left(stuck, len(paths)))
     return states, x, y, counts
 
 
-def _read_paths(given: tuple[Any, ...], order: Any) -> tuple[States, list[Array]]:
-    """The states, and each path as their positions."""
-    if not given:
-        raise TypeError('Give at least one path, such as fit_chain("aabab").')
-    paths, states = list(map(_read_observed, given)), read_order(order)
-    seen = list(dict.fromkeys(chain.from_iterable(labels for labels, _ in paths)))
+def _states(seen: list[Any], order: Any, paths: Any) -> States:
+    """Those that were given, or else those that were seen on the paths, put in order."""
     gap = "Cut the path at each gap, and give every piece as a path of its own."
-    refuse_missing(seen, gap)
-    if states is None:
-        refuse_missing(
-            seen, f"{gap} If it is a state, list it in states.", {None, "", *MISSING_TEXT}
-        )
-        refuse_twins(seen, "Clean the data, or if both are states, list them in states.")
-        ranked = {x: k for path in given for k, x in enumerate(_categories(path))}
-        is_ranked = all(x in ranked for x in seen)
-        states = States(
-            sorted(seen, key=ranked.__getitem__) if is_ranked else sorted_if_possible(seen)
-        )
-    return states, [
-        which
-        if tuple(labels) == states.labels
-        else np.array([*map(states.position, labels)])[which]
-        for labels, which in paths
-    ]
+    labels.refuse_missing(seen, gap)
+    if (states := read_order(order)) is not None:
+        return states
+    written = {None, "", *labels.MISSING_TEXT}
+    labels.refuse_missing(seen, f"{gap} If it is a state, list it in states.", written)
+    labels.refuse_twins(seen, "Clean the data, or if both are states, list them in states.")
+    rank = {x: k for path in paths for k, x in enumerate(_categories(path))}
+    if all(x in rank for x in seen):
+        return States(sorted(seen, key=rank.__getitem__))
+    return States(labels.sorted_if_possible(seen))
 
 
 def _categories(path: Any) -> Any:
@@ -82,23 +69,14 @@ def _categories(path: Any) -> Any:
 def _read_observed(path: Any) -> tuple[list[Any], Array]:
     """The labels on a path, and which of them stands at each time."""
     if type(path).__name__.endswith("GroupBy"):
-        raise TypeError(
-            "The path is a grouped table. Give each group's column as a path of its own: "
-            "fit_chain(*(group[name] for _, group in table.groupby(key)))."
-        )
+        code = "fit_chain(*(group[name] for _, group in table.groupby(key)))"
+        raise TypeError(f"The path is a grouped table. Give each group's column as a path: {code}.")
     if len(getattr(path, "columns", ())) > 1:
-        raise TypeError(
-            "The path is a table of several columns. Give the one that holds the states, "
-            "table[name], or for states that take several, zip(table[first], table[second])."
-        )
+        remedy = "Give the states' column, table[name], or two, zip(table[first], table[second])."
+        raise TypeError(f"The path is a table of several columns. {remedy}")
     kind = getattr(path, "dtype", None)
-    if (
-        isinstance(kind, np.dtype)
-        and kind.kind in "biu"
-        and not np.ma.isMA(path)
-        and path.ndim == 1
-        and len(path)
-    ):
+    is_whole = isinstance(kind, np.dtype) and kind.kind in "biu" and not np.ma.isMA(path)
+    if is_whole and path.ndim == 1 and len(path):
         return _numbered(np.asarray(path))
     if hasattr(path, "columns") or hasattr(path, "to_pylist"):
         path = np.asarray(path).ravel()
@@ -119,8 +97,8 @@ def _numbered(path: Array) -> tuple[list[Any], Array]:
         return distinct.tolist(), which
     path = path.astype(np.intp, copy=False) - low
     occurs = np.bincount(path) > 0
-    labels = [low + k for k in occurs.nonzero()[0].tolist()]
-    return labels, path if len(labels) == len(occurs) else (occurs.cumsum() - 1)[path]
+    seen = [low + k for k in occurs.nonzero()[0].tolist()]
+    return seen, path if len(seen) == len(occurs) else (occurs.cumsum() - 1)[path]
 
 
 def _read_pseudocount(given: Any, n: int) -> Fraction:
@@ -134,29 +112,22 @@ def _read_pseudocount(given: Any, n: int) -> Fraction:
     return count
 
 
-def _require_left(states: States, steps_from: Array, paths: int) -> None:
-    """Refuse to invent the row of a state from which no step was seen."""
-    stuck = [states.labels[k] for k in (steps_from == 0).nonzero()[0]]
-    if not stuck:
-        return
-    x, others = stuck[0], f" Nor is {listed(stuck[1:])}." * (len(stuck) > 1)
-    could_be_a_path = isinstance(x, tuple | str) and len(x) > 1 and paths == 1
-    raise ValueError(
+def _never_left(stuck: list[Any], paths: int) -> str:
+    """Why no row is invented for a state from which no step was seen."""
+    x, others = stuck[0], f" Nor is {labels.listed(stuck[1:])}." * (len(stuck) > 1)
+    unpack = f" {_UNPACK}" * (isinstance(x, tuple | str) and len(x) > 1 and paths == 1)
+    return (
         f"The state {reprlib.repr(x)} is never left, so the data say nothing of its row.{others} "
         "If the chain stays at such a state x, add the path [x, x]. Otherwise take x off the ends "
-        "of the paths and out of states, or, if every move is possible, pass pseudocount=1."
-        + f" {_UNPACK}"
-        * could_be_a_path
+        f"of the paths and out of states, or if every move is possible, pass pseudocount=1.{unpack}"
     )
 
 
 def read_runs(values: Any) -> Array:
     """Floats, with a row for each run."""
     if isinstance(values, str | Set | Mapping) or not isinstance(values, Iterable):
-        raise TypeError(
-            f"values has type {type(values).__name__}. Give a number for each step, such as the "
-            ".array of a Metropolis sample."
-        )
+        remedy = "Give a number for each step, such as the .array of a Metropolis sample."
+        raise TypeError(f"values has type {type(values).__name__}. {remedy}")
     runs = _floats(list(values) if isinstance(values, Iterator) else values)
     runs = runs.reshape(1, -1) if runs.ndim == 1 or runs.shape[1:] == (1,) else runs
     if runs.ndim != 2 or (runs.size and len(runs) > 10 * runs.shape[1]):
@@ -176,14 +147,12 @@ def _floats(values: Any) -> Array:
         raise ValueError("The runs differ in length. Cut them all to the shortest.") from None
     if array.dtype.kind in "biuf":
         return np.asarray(np.ma.filled(array.astype(float, copy=False), math.nan))
-    floats = []
-    for x in array.ravel().tolist():
-        try:
-            number = read_number(x, "A value") if isinstance(x, str) else x
-            floats.append(math.nan if number is None else float(number))
-        except (TypeError, ValueError):
-            raise TypeError(
-                f"values holds {reprlib.repr(x)}, which is not a real number. Turn each state into "
-                "one with a function f of your own: [f(x) for x in path]."
-            ) from None
-    return np.reshape(floats, array.shape)
+    return np.reshape(list(map(_float, array.ravel().tolist())), array.shape)
+
+
+def _float(x: Any) -> float:
+    try:
+        return math.nan if x is None else float(read_number(x, "") if isinstance(x, str) else x)
+    except (TypeError, ValueError):
+        remedy = "Turn each state into one with a function f of your own: [f(x) for x in path]."
+        raise TypeError(f"values holds {reprlib.repr(x)}, not a real number. {remedy}") from None

@@ -16,7 +16,6 @@ from lecturelib._core.reading.arguments import RESIDUE, read_number, rounding_of
 from lecturelib._core.reading.distributions import SHORT_ROW, added_up, is_one, residues, sum_text
 from lecturelib._core.reading.frames import check_totals, read_frame
 
-_USE_SPARSE = "Give a SciPy sparse matrix or a dict of dicts."
 _COUNT_STEPS = "For the chain that fits a path P, use fit_chain(P)."
 _STATES = MEMORY.per(OBJECT, "states")
 
@@ -54,21 +53,16 @@ def _table(P: Any, states: States | None) -> tuple[States, Matrix]:
     if isinstance(P, np.ndarray) and not (P.ndim == 1 and P.size):
         states = _square(P.shape, states)
         return states, _dense(P, states)
-    rows = P.tolist() if hasattr(P, "tolist") else P
     if isinstance(P, str):
-        raise TypeError(
-            "P has type str, so it is a path of letters or the name of a file, not a matrix. "
-            f"For a file, pass pandas.read_csv(P, index_col=0). {_COUNT_STEPS}"
-        )
-    rows = _sequence(rows, "P", "a list of rows")
+        remedy = f"For a file, pass pandas.read_csv(P, index_col=0). {_COUNT_STEPS}"
+        raise TypeError(f"P has type str: a path of letters or a file, not a matrix. {remedy}")
+    rows = _sequence(P.tolist() if hasattr(P, "tolist") else P, "P", "a list of rows")
     if len(rows) and _is_flat(rows):
         kind = ValueError if isinstance(P, np.ndarray) else TypeError
-        raise kind(
-            f"P is a path or a single row, not a matrix. Row 0 has type {type(rows[0]).__name__}. "
-            f"{_COUNT_STEPS}"
-        )
+        sign = f"Row 0 has type {type(rows[0]).__name__}."
+        raise kind(f"P is a path or a single row, not a matrix. {sign} {_COUNT_STEPS}")
     states = _square((len(rows), len(rows)), states)
-    return states, (_mappings if hasattr(rows[0], "items") else _rows)(rows, states)
+    return states, (_mappings if hasattr(rows[0], "items") else _dense)(rows, states)
 
 
 def _is_flat(rows: Any) -> bool:
@@ -84,8 +78,7 @@ def _square(shape: tuple[int, ...], states: States | None) -> States:
     if len(shape) != 2 or shape[0] != shape[1]:
         raise ValueError(f"P has shape {shape}. Give a square matrix: a row and a column a state.")
     if states is None:
-        remedy = "For a chain given by a rule, use CountableChain."
-        _STATES.check(shape[0], "This chain", remedy)
+        _STATES.check(shape[0], "This chain", "For a chain given by a rule, use CountableChain.")
         return States(range(shape[0]))
     if len(states) != shape[0]:
         raise ValueError(f"P has {shape[0]} rows, but states has {len(states)}. Give one a row.")
@@ -97,10 +90,8 @@ def _matching(own: States, states: States | None) -> States:
     if states is None:
         refuse_twins(own.labels, "Correct it, or if both are states, list them in states.")
     elif states.positions.keys() != own.positions.keys():
-        raise ValueError(
-            f"The rows of P are {listed(own.labels)}, but states has {listed(states.labels)}. "
-            "Give the same labels, or leave states out."
-        )
+        fault = f"The rows of P are {listed(own.labels)}, but states has {listed(states.labels)}."
+        raise ValueError(f"{fault} Give the same labels, or leave states out.")
     return _square((len(own), len(own)), states or own)
 
 
@@ -127,49 +118,39 @@ def _sparse(P: Any, states: States | None) -> tuple[States, Matrix]:
 
 def _frame(P: Any, states: States | None) -> tuple[States, Matrix]:
     own, columns = read_frame(P)
-    unlabeled = own.labels == tuple(range(len(own)))
-    if unlabeled and states is not None and states.positions.keys() != own.positions.keys():
-        order, states = own, _square((len(own), len(own)), states)
-    else:
-        order = states = _matching(own, states)
-    places = [own.positions[x] for x in order.labels]
+    if states and own.labels == tuple(range(len(own))) and set(states) != set(own):
+        own = _square((len(own), len(own)), states)  # The rows had only numbers, and get names.
+    states = _matching(own, states)
+    places = [own.positions[x] for x in states.labels]
     # Column by column, because a frame's common type would hide the precision of each.
     columns = [columns[j][places] for j in places]
     if len({column.dtype for column in columns}) == 1:
         return states, _dense(np.column_stack(columns), states)
-    return states, _rows(list(zip(*columns, strict=True)), states)
+    return states, _dense(list(zip(*columns, strict=True)), states)
 
 
 def _dense(P: Any, states: States) -> Matrix:
-    DENSE.check(len(P), "A dense matrix", _USE_SPARSE)
-    if np.any(getattr(P, "mask", False)):
-        raise ValueError("P has masked entries. If they are zeros, pass P.filled(0).")
-    P = np.asarray(P)
-    if P.dtype.kind == "f":
-        return Matrix.of_dense(P.astype(float, copy=False), rounding_of([P.dtype.type]))
-    return Matrix.of_dense(P) if P.dtype.kind in "biu" else _rows(P.tolist(), states)
-
-
-def _rows(rows: Any, states: States) -> Matrix:
-    n, labels = len(states), states.labels
-    DENSE.check(n, "A dense matrix", _USE_SPARSE)
-    rows = [_sequence(rows[i], f"Row {x!r}", "a list of numbers") for i, x in enumerate(labels)]
-    for x, row in zip(labels, rows, strict=True):
+    """From a square array, or a list of rows."""
+    DENSE.check(n := len(P), "A dense matrix", "Give a SciPy sparse matrix or a dict of dicts.")
+    if isinstance(P, np.ndarray):
+        if np.any(getattr(P, "mask", False)):
+            raise ValueError("P has masked entries. If they are zeros, pass P.filled(0).")
+        if P.dtype.kind in "biuf":
+            array = np.asarray(P, float if P.dtype.kind == "f" else None)
+            return Matrix.of_dense(array, rounding_of([P.dtype.type]))
+        P = P.tolist()
+    rows = [_sequence(P[i], f"Row {x!r}", "a list of numbers") for i, x in enumerate(states)]
+    for x, row in zip(states, rows, strict=True):
         if len(row) != n:
-            raise ValueError(
-                f"Row {x!r} has length {len(row)}, but P has {n} rows. Make it square."
-            )
+            raise ValueError(f"Row {x!r} has length {len(row)}, not {n}. Make P square.")
     kinds = {kind for row in rows for kind in set(map(type, row))}
     if kinds <= {float, np.float64, int} and kinds != {int}:
         with suppress(OverflowError):  # The slower way below names the entry.
             return Matrix.of_dense(np.array(rows, dtype=float))
-    # Skip the zeros that are ints. A zero such as 0.0 makes the chain float.
-    entries = [
-        (i, j, p)
-        for i, row in enumerate(rows)
-        for j, p in enumerate(row)
-        if type(p) is not int or p
-    ]
+    entries = []
+    for i, row in enumerate(rows):
+        # Skip the zeros that are ints. A zero such as 0.0 makes the chain float.
+        entries += [(i, j, p) for j, p in enumerate(row) if type(p) is not int or p]
     return _entries(entries, states)
 
 
@@ -182,10 +163,8 @@ def _mappings(rows: Any, states: States) -> Matrix:
             if y in states.positions:
                 entries.append((i, states.positions[y], p))
             elif read_number(p, f"P[{x!r}, {y!r}]") != 0:
-                raise ValueError(
-                    f"Row {x!r} leads to {y!r}, which has no row. If the chain stays there, "
-                    f"add the loop {y!r}: {{{y!r}: 1}}."
-                )
+                remedy = f"If the chain stays there, add the loop {y!r}: {{{y!r}: 1}}."
+                raise ValueError(f"Row {x!r} leads to {y!r}, which has no row. {remedy}")
     return _entries(entries, states)
 
 
@@ -214,15 +193,13 @@ def _nonnegative(P: Matrix, states: States, least: float) -> Matrix:
     signs = np.array([x.p > 0 for x in values]) if P.is_exact else values  # Quicker than x > 0.
     if len(values) == 0 or (signs.min() > -least and signs.max() < np.inf):
         return P
-    bad = values < 0 if P.is_exact else ~np.isfinite(values) | (values < least)
-    if not bad.any():
-        kept = values > 0
-        for x in np.unique(P.sources[kept & (values < -least)]) if least else ():
-            kept[P.starts[x] : P.starts[x + 1]] &= ~residues(values[P.starts[x] : P.starts[x + 1]])
-        return P.only(kept)
-    k = bad.argmax()
-    entry = _read_entry(answer(values[k]), states, P.sources[k], P.targets[k])
-    raise ValueError(f"{entry}. A probability cannot be negative.")
+    for k in np.flatnonzero(values < 0 if P.is_exact else ~np.isfinite(values) | (values < least)):
+        entry = _read_entry(answer(values[k]), states, P.sources[k], P.targets[k])
+        raise ValueError(f"{entry}. A probability cannot be negative.")
+    kept = values > 0
+    for x in np.unique(P.sources[kept & (values < -least)]) if least else ():
+        kept[P.starts[x] : P.starts[x + 1]] &= ~residues(values[P.starts[x] : P.starts[x + 1]])
+    return P.only(kept)
 
 
 def _fault_in_sums(P: Matrix, states: States, normalize: bool, is_dict: bool) -> str:
