@@ -72,7 +72,7 @@ def read_dimacs(path: str | PathLike[str]) -> nx.Graph[int]:
             _EDGES.check(listed, where, "Read a smaller graph.")
             for v in (ends := _numbers(where, line, _EDGE, 'an edge such as "e 1 2"')):
                 if not 1 <= v <= n:
-                    raise ValueError(f"{where}: there is no vertex {v}. The header has 1 to {n}.")
+                    raise ValueError(f"{where}: there is no vertex {v}. The vertices are 1..{n}.")
             graph.add_edge(*ends)
     if claimed not in (listed, graph.number_of_edges()):
         fault = f"The header of {path} says {claimed} edges, but the file lists {listed}."
@@ -91,7 +91,7 @@ def _lines(file: Iterable[str], path: object) -> Iterator[tuple[str, str]]:
         if "\0" in line:
             raise ValueError(f"{path} looks like UTF-16, or is not text. Save it as UTF-8.")
         if _PRECOLORED.fullmatch(line):
-            remedy = 'To color the graph freely, delete the "f" lines.'
+            remedy = 'To color the graph freely, delete the "f" lines, which fix their colors.'
             raise ValueError(f"{where}: precolored vertices are not supported. {remedy}")
         if not _SKIPPED.fullmatch(line):
             yield where, line

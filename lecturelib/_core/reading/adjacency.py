@@ -54,7 +54,7 @@ def _weights(graph: "nx.Graph[Any]", states: States, weight: Any) -> Matrix:
     for u, v, data in graph.edges(data=True):
         if weight is not None and weight not in data:
             raise ValueError(f"The edge {(u, v)!r} has no {weight!r}. Give every edge one.")
-        ends += states.positions[u], states.positions[v]
+        ends.append((states.positions[u], states.positions[v]))
         named += [(f"The {weight!r} of the edge {(u, v)!r}", 1 if weight is None else data[weight])]
     values = read_nonnegative(named, "A weight cannot be negative.")
     x, y = np.array(ends, dtype=int).reshape(-1, 2).T

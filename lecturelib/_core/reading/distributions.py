@@ -1,6 +1,5 @@
 """A number for each state, as people pass them: distributions and weights."""
 
-import math
 import reprlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
@@ -46,9 +45,8 @@ def added_up(row: Any) -> Any:
 
 def is_row(given: Any) -> bool:
     """Whether this is a list, or some library's array, and so cannot be meant as a label."""
-    if isinstance(given, list) or (hasattr(given, "to_pylist") and hasattr(given, "__len__")):
-        return True
-    return bool(getattr(given, "shape", None) and len(given.shape))
+    is_list = isinstance(given, list) or (hasattr(given, "to_pylist") and hasattr(given, "__len__"))
+    return is_list or bool(getattr(given, "shape", None) and len(given.shape))
 
 
 def in_order(given: Any, name: str) -> list[Any]:
@@ -212,8 +210,7 @@ def value_of_each(given: Any, states: States, name: str) -> list[tuple[Any, Any]
 
 
 def _exponentials(logs: list[float]) -> Numbers:
-    finite = [x for x in logs if x > -math.inf]
-    if not finite:
+    if not (finite := [x for x in logs if x > -np.inf]):
         raise ValueError("Every weight is zero. Give at least one finite log weight.")
     if max(finite) - min(finite) > WIDEST_SPREAD:
         remedy = "For a weight of zero, use -math.inf."

@@ -13,15 +13,16 @@ from lecturelib._core.reading.distributions import columns_of
 
 _TOTAL = re.compile(r"all|sums?|(grand |row |column )?totals?|margins?|σ", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+−\d\s./]+(e[-+]?\d+)?", re.IGNORECASE)
-_RESHAPE = "If P lists steps, pivot it. If it is from a file, check the header and the separator."
+_PIVOT = "If P lists steps, pivot it to a row and a column for each state."
+_RESHAPE = f"{_PIVOT} If it is from a file, check the header and the separator."
 
 
 def read_frame(frame: Any) -> tuple[States, list[Array]]:
     """The states in the order of the rows, and the column of each."""
     frame = _without_margins(frame) if hasattr(frame, "dropna") else frame
-    (names, columns), labels = columns_of(frame), getattr(frame, "index", None)
-    corner = getattr(labels, "name", None)
-    header = names if corner is None else [*names, corner]
+    names, columns = columns_of(frame)
+    labels = getattr(frame, "index", None)
+    header = names if labels is None or labels.name is None else [*names, labels.name]
     is_numerals = all(isinstance(name, str) and _NUMBER.fullmatch(name) for name in header)
     is_pivoted = getattr(frame.columns, "name", None) is not None  # A file's header has no name.
     if is_numerals and not is_pivoted and len(header) == len(frame) + 1 > 1:
@@ -31,7 +32,8 @@ def read_frame(frame: Any) -> tuple[States, list[Array]]:
             "states, and begin each row with its state. Or read it with header=None."
         )
     if _is_unlabeled(labels) and (place := _place_of_labels(names, columns)) is not None:
-        labels, _ = columns.pop(place), names.pop(place)
+        labels = columns.pop(place)
+        del names[place]
     if labels is None:
         if len(frame) != len(names):
             remedy = "Give a row for each column, in the same order. " + _RESHAPE

@@ -1,6 +1,5 @@
 """Graphs as people pass them."""
 
-import reprlib
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -47,7 +46,7 @@ class Graph:
 
     def position(self, vertex: Any) -> int:
         if vertex not in self.vertices:
-            shown = reprlib.repr(self.vertices.labels)
+            shown = labels.listed(self.vertices.labels)
             raise ValueError(f"{vertex!r} is not a vertex. The vertices are {shown}.")
         return self.vertices.positions[vertex]
 

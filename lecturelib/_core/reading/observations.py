@@ -1,6 +1,5 @@
 """Data as people pass them: observed paths, and the values along simulated runs."""
 
-import math
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Set
 from fractions import Fraction
@@ -20,13 +19,16 @@ _UNPACK = "If these are separate paths, unpack them: fit_chain(*paths)."
 _VALUES = MEMORY.per(80, "values")
 
 
-def count_steps(paths: Any, order: Any, pseudocount: Any) -> tuple[States, Array, Array, Array]:
+def count_steps(
+    paths: tuple[Any, ...], order: Any, pseudocount: Any
+) -> tuple[States, Array, Array, Array]:
     """The states, the moves x -> y in order, and their counts, scaled so that they are whole."""
     if not paths:
         raise TypeError('Give at least one path, such as fit_chain("aabab").')
     observed = list(map(_read_observed, paths))
     states = _states(list(dict.fromkeys(x for seen, _ in observed for x in seen)), order, paths)
-    n, extra, pieces = len(states), _read_pseudocount(pseudocount, len(states)), []
+    n, extra = len(states), _read_pseudocount(pseudocount, len(states))
+    pieces = []
     for seen, which in observed:
         is_in_order = tuple(seen) == states.labels
         path = which if is_in_order else np.array([*map(states.position, seen)])[which]
@@ -35,7 +37,7 @@ def count_steps(paths: Any, order: Any, pseudocount: Any) -> tuple[States, Array
     if extra or n * n <= 2 * len(steps):
         counts = np.bincount(steps, minlength=n * n)
         counts = counts.astype(object) * extra.denominator + extra.numerator if extra else counts
-        counts = counts[moves := counts.nonzero()[0]]
+        counts = counts[moves := counts.astype(bool).nonzero()[0]]  # Booleans are quicker to scan.
     else:
         moves, counts = np.unique(steps, return_counts=True)
     x, y = np.divmod(moves, n)
@@ -44,7 +46,7 @@ def count_steps(paths: Any, order: Any, pseudocount: Any) -> tuple[States, Array
     return states, x, y, counts
 
 
-def _states(seen: list[Any], order: Any, paths: Any) -> States:
+def _states(seen: list[Any], order: Any, paths: tuple[Any, ...]) -> States:
     """Those that were given, or else those that were seen on the paths, put in order."""
     gap = "Cut the path at each gap, and give every piece as a path of its own."
     labels.refuse_missing(seen, gap)
@@ -53,17 +55,13 @@ def _states(seen: list[Any], order: Any, paths: Any) -> States:
     written = {None, "", *labels.MISSING_TEXT}
     labels.refuse_missing(seen, f"{gap} If it is a state, list it in states.", written)
     labels.refuse_twins(seen, "Clean the data, or if both are states, list them in states.")
-    rank = {x: k for path in paths for k, x in enumerate(_categories(path))}
+    rank: dict[Any, int] = {}
+    for kind in (getattr(path, "dtype", None) for path in paths):
+        if getattr(kind, "ordered", type(kind).__name__ == "Enum"):  # Of pandas, or of Polars.
+            rank |= {x: k for k, x in enumerate(getattr(kind, "categories", ()))}
     if all(x in rank for x in seen):
         return States(sorted(seen, key=rank.__getitem__))
     return States(labels.sorted_if_possible(seen))
-
-
-def _categories(path: Any) -> Any:
-    """Those of pandas' ordered categorical or Polars' Enum."""
-    kind = getattr(path, "dtype", None)
-    is_ordered = getattr(kind, "ordered", type(kind).__name__ == "Enum")
-    return getattr(kind, "categories", ()) if is_ordered else ()
 
 
 def _read_observed(path: Any) -> tuple[list[Any], Array]:
@@ -72,7 +70,7 @@ def _read_observed(path: Any) -> tuple[list[Any], Array]:
         code = "fit_chain(*(group[name] for _, group in table.groupby(key)))"
         raise TypeError(f"The path is a grouped table. Give each group's column as a path: {code}.")
     if len(getattr(path, "columns", ())) > 1:
-        remedy = "Give the states' column, table[name], or two, zip(table[first], table[second])."
+        remedy = "Give table[name], or if a state takes two, zip(table[first], table[second])."
         raise TypeError(f"The path is a table of several columns. {remedy}")
     kind = getattr(path, "dtype", None)
     is_whole = isinstance(kind, np.dtype) and kind.kind in "biu" and not np.ma.isMA(path)
@@ -103,13 +101,11 @@ def _numbered(path: Array) -> tuple[list[Any], Array]:
 
 def _read_pseudocount(given: Any, n: int) -> Fraction:
     """Exact, where 0.1 means 1/10 and not the nearest float."""
-    count = read_number(given, "pseudocount")
-    count = Fraction(str(count)) if isinstance(count, float) else count
-    if count < 0:
+    if (count := read_number(given, "pseudocount")) < 0:
         raise ValueError(f"pseudocount is {given}. Give 0 or more.")
     remedy = "Merge the rare states into one, or leave the pseudocount out."
     LISTED.check(n * n if count else 0, f"A pseudocount on {n:,} states", remedy)
-    return count
+    return Fraction(str(count)) if isinstance(count, float) else count
 
 
 def _never_left(stuck: list[Any], paths: int) -> str:
@@ -128,7 +124,14 @@ def read_runs(values: Any) -> Array:
     if isinstance(values, str | Set | Mapping) or not isinstance(values, Iterable):
         remedy = "Give a number for each step, such as the .array of a Metropolis sample."
         raise TypeError(f"values has type {type(values).__name__}. {remedy}")
-    runs = _floats(list(values) if isinstance(values, Iterator) else values)
+    values = list(values) if isinstance(values, Iterator) else values
+    try:
+        runs = values if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
+    except ValueError:
+        raise ValueError("The runs differ in length. Cut them all to the shortest.") from None
+    if runs.dtype.kind not in "biuf":
+        runs = np.reshape(list(map(_float, runs.ravel().tolist())), runs.shape)
+    runs = np.asarray(np.ma.filled(runs.astype(float, copy=False), np.nan))
     runs = runs.reshape(1, -1) if runs.ndim == 1 or runs.shape[1:] == (1,) else runs
     if runs.ndim != 2 or (runs.size and len(runs) > 10 * runs.shape[1]):
         raise ValueError(
@@ -140,19 +143,9 @@ def read_runs(values: Any) -> Array:
     return runs
 
 
-def _floats(values: Any) -> Array:
-    try:
-        array = values if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
-    except ValueError:
-        raise ValueError("The runs differ in length. Cut them all to the shortest.") from None
-    if array.dtype.kind in "biuf":
-        return np.asarray(np.ma.filled(array.astype(float, copy=False), math.nan))
-    return np.reshape(list(map(_float, array.ravel().tolist())), array.shape)
-
-
 def _float(x: Any) -> float:
     try:
-        return math.nan if x is None else float(read_number(x, "") if isinstance(x, str) else x)
+        return np.nan if x is None else float(read_number(x, "") if isinstance(x, str) else x)
     except (TypeError, ValueError):
         remedy = "Turn each state into one with a function f of your own: [f(x) for x in path]."
         raise TypeError(f"values holds {reprlib.repr(x)}, not a real number. {remedy}") from None

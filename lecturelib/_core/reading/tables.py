@@ -105,20 +105,18 @@ def _sparse(P: Any, states: States | None) -> tuple[States, Matrix]:
     states, rounding = _square(P.shape, states), rounding_of([P.dtype.type])
     if P.dtype.kind == "c":
         raise TypeError("P holds complex numbers. Give real ones, such as P.real.")
-    if P.format == "csr" and P.dtype == float:  # This is our own layout.
-        (P := P.copy()).sum_duplicates()
+    if P.dtype == bool or (P.format == "csr" and P.dtype == float):  # CSR is our own layout.
+        (P := P.tocsr(copy=True)).sum_duplicates()  # True and True make True, as in P.toarray().
         targets = P.indices.astype(np.int32, copy=False)
         return states, Matrix(P.indptr.astype(int), targets, Numbers(P.data))
-    entries = P.tocoo(copy=True)
-    if entries.dtype == bool:
-        entries.sum_duplicates()  # True and True make True, as in P.toarray().
+    entries = P.tocoo()
     values = Numbers(entries.data.astype(float) if entries.dtype.kind == "f" else entries.data)
     return states, Matrix.of(len(states), entries.row, entries.col, values, rounding)
 
 
 def _frame(P: Any, states: States | None) -> tuple[States, Matrix]:
     own, columns = read_frame(P)
-    if states and own.labels == tuple(range(len(own))) and set(states) != set(own):
+    if states is not None and own.labels == tuple(range(len(own))) and set(states) != set(own):
         own = _square((len(own), len(own)), states)  # The rows had only numbers, and get names.
     states = _matching(own, states)
     places = [own.positions[x] for x in states.labels]
@@ -203,17 +201,14 @@ def _nonnegative(P: Matrix, states: States, least: float) -> Matrix:
 
 
 def _fault_in_sums(P: Matrix, states: States, normalize: bool, is_dict: bool) -> str:
-    lengths = P.lengths
     rows, columns = (P.values.sum_by(ends, P.n).entries() for ends in (P.sources, P.targets))
-    i = int(is_one(rows, lengths, P.rounding).argmin() if lengths.all() else lengths.argmin())
+    i = (is_one(rows, P.lengths, P.rounding) if P.lengths.all() else P.lengths).argmin()
     x = states.labels[i]
     fault = f"row {x!r} sums to {sum_text(rows[i])}, not 1."
     if not normalize and is_one(columns, P.n, P.rounding).all():
-        return (
-            f"{fault} The columns sum to 1, so transpose the matrix if its steps go from column to "
-            "row. If it was scaled from counts, pass those, with normalize=True."
-        )
-    if lengths[i] == 0:
+        fault += " The columns sum to 1, so transpose the matrix if steps go from column to row."
+        return f"{fault} If it was scaled from counts, pass those, with normalize=True."
+    if P.lengths[i] == 0:
         return f"{fault} If the chain stays there, give it a loop: a 1 from {x!r} to {x!r}."
     if is_dict and float(min(rows[i], 2)) < 0.98:
         return f"{fault} {SHORT_ROW}"
