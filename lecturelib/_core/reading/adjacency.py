@@ -50,13 +50,13 @@ def _holds_a_chain(graph: "nx.Graph[Any]") -> bool:
 
 
 def _weights(graph: "nx.Graph[Any]", states: States, weight: Any) -> Matrix:
-    ends, named = [], []
-    for u, v, data in graph.edges(data=True):
+    moves, named = [], []
+    for k, (u, v, data) in enumerate(graph.edges(data=True)):
         if weight is not None and weight not in data:
             raise ValueError(f"The edge {(u, v)!r} has no {weight!r}. Give every edge one.")
-        ends.append((states.positions[u], states.positions[v]))
         named += [(f"The {weight!r} of the edge {(u, v)!r}", 1 if weight is None else data[weight])]
-    values = read_nonnegative(named, "A weight cannot be negative.")
-    x, y = np.array(ends, dtype=int).reshape(-1, 2).T
-    A = Matrix.of(len(states), x, y, values, rounding_of({type(w) for _, w in named}))
-    return A if graph.is_directed() else A + Matrix.of(A.n, y[x != y], x[x != y], values[x != y])
+        i, j = states.positions[u], states.positions[v]
+        moves += [(i, j, k)] if i == j or graph.is_directed() else [(i, j, k), (j, i, k)]
+    x, y, edge = np.array(moves, dtype=int).reshape(-1, 3).T
+    values = read_nonnegative(named, "A weight cannot be negative.")[edge]
+    return Matrix.of(len(states), x, y, values, rounding_of({type(w) for _, w in named}))

@@ -91,8 +91,8 @@ def _by_state(given: Any, states: States, name: str) -> list[Any]:
         by_position = {states.position(state): p for state, p in table.items()}
         return [by_position.get(k, 0) for k in range(len(states))]
     if len(values := in_order(given, name)) != len(states):
-        remedy = "Give one for each state, or a mapping from state to number."
-        raise ValueError(f"{name} has {len(values)} entries, for {len(states)} states. {remedy}")
+        fault = f"{name} has {len(values)} entries, but there are {len(states)} states."
+        raise ValueError(f"{fault} Give one for each state, or a mapping from state to number.")
     states.require_one_order(given, values, name)
     return values
 
@@ -171,7 +171,8 @@ def read_start(start: Any, states: States) -> Numbers:
     if start not in states and (hasattr(start, "items") or is_row(start)):
         return read_distribution(start, states, "start")[0]
     if start not in states and isinstance(start, tuple) and len(start) == len(states):
-        raise ValueError(f"The tuple {start!r} is not a state: write a distribution as a list.")
+        remedy = "A tuple is a label: write a distribution as a list."
+        raise ValueError(f"{start!r} is not a state. {remedy}")
     return Numbers(states.mask([start]))
 
 
