@@ -67,20 +67,20 @@ def coloring(
     # Every vertex leaves room for a ring, so that two panels of one graph are alike.
     far, rim = beside(away, radius + RING, halves), radius + RING
     centers = fit(shape, box, boxes(0, rim), boxes(far, halves), most=75)
-    places = None
+    places, ends = None, np.array(simple.edges, int).reshape(-1, 2)
     if len(graph) <= MOST_NAMES:
         rims = radius + RING * ringed
         options = [centers[v] + beside(TURNS * away[v], rims[v], halves[v]) for v in simple]
         owners = [boxes(centers[[v]], rims[v] + 2) for v in simple]
-        edges = np.ravel([np.linspace(centers[u], centers[v], 40) for u, v in simple.edges])
-        places = clear_places(options, halves, owners, boxes(edges, 2), gap=2)
+        along_edges = np.linspace(centers[ends[:, 0]], centers[ends[:, 1]], 40).ravel()
+        places = clear_places(options, halves, owners, boxes(along_edges, 2), gap=2)
     if places is None:
         centers = fit(shape, np.maximum(box - 2 * rim, 9), most=75)
         ax = sheet(ax, boxes(centers, rim))
     else:
         ax = sheet(ax, boxes(centers, rim), boxes(centers + far, halves), boxes(places, halves))
 
-    lines(ax, [centers[[u, v]] for u, v in simple.edges], 0.6 if len(graph) <= 50 else 0.3, 1.1)
+    lines(ax, list(centers[ends]), 0.6 if len(graph) <= 50 else 0.3, 1.1)
     if clashes := [centers[[u, v]] for u, v in simple.edges if numbers[u] == numbers[v]]:
         lines(ax, clashes, 1, 2.6)
         ax.plot(*xy(clashes).mean(axis=1).T, "X", color=ink(), mec=paper(), ms=radius + 1)

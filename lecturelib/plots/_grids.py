@@ -53,16 +53,15 @@ def matrix(chain: MarkovChain, *, ax: Axes | None = None) -> Axes:
     side = min(n * max(needed + 10, 30, 150 / n), 380) if texts else 250
     margin = _margin(chain.states, side / n) + BORDER + (0 if texts else COLOR_BAR, TITLE)
     ax = axes(ax, *(side + margin))
-    cell = _cell(ax, chain.states, chain.states, (0, 0)).min()
-    size = next((s for s in sizes() if texts and widest(texts, s) + 4 <= cell), None)
+    cell = _cell(ax, chain.states, chain.states, (0, 0)).min() if texts else 0
+    size = next((s for s in sizes() if widest(texts, s) + 4 <= cell), None)
 
     # The faintest tint is still visible, so a tiny entry differs from a zero. With few enough
     # tints, Matplotlib keeps the color bar as vectors.
     tints = LinearSegmentedColormap.from_list("", [hue(0, 0.08), hue(0, 0.55 if size else 1)], 40)
     norm = Normalize(0, P.max())
-    rows, columns = P.nonzero()
-    if len(rows) <= MOST_SQUARES:
-        _squares(ax, np.column_stack([columns, rows]), tints(norm(P[rows, columns])), n <= 30)
+    if np.count_nonzero(P) <= MOST_SQUARES:
+        _squares(ax, np.argwhere(P)[:, ::-1], tints(norm(P[P > 0])), n <= 30)
     else:
         pixels = "none" if n <= 300 else "antialiased"
         ax.imshow(np.ma.masked_equal(P, 0), tints, norm, interpolation=pixels)

@@ -69,14 +69,13 @@ def _ring(graph: "nx.Graph[int]", width: float = 1, height: float = 1) -> Points
 
 def _tour(graph: "nx.Graph[int]") -> list[int]:
     """A cycle through every vertex if a short search finds one, or else a depth-first order."""
-    paths = [[0]]
-    for _ in range(TOUR_SEARCH_STEPS if len(graph) <= 50 else 0):
-        if not paths:
-            break
-        path = paths.pop()
-        if len(path) == len(graph) and graph.has_edge(path[-1], 0):
+    neighbors = {v: sorted(graph[v], reverse=True) for v in graph}
+    paths, steps_left = [[0]], TOUR_SEARCH_STEPS if len(graph) <= 50 else 0
+    while paths and steps_left:
+        path, steps_left = paths.pop(), steps_left - 1
+        if len(path) == len(graph) and 0 in neighbors[path[-1]]:
             return path
-        paths += [[*path, v] for v in sorted(graph[path[-1]], reverse=True) if v not in path]
+        paths += [[*path, v] for v in neighbors[path[-1]] if v not in path]
     return list(nx.dfs_preorder_nodes(graph))
 
 
@@ -106,7 +105,12 @@ def _level(points: Points) -> Points:
 
 def spacing(points: Points) -> float:
     """The least distance between two of the points."""
-    return float(abs(points[:, None] - points)[np.triu_indices(len(points), 1)].min(initial=np.inf))
+    # Sort from left to right, and compare each point with the k-th after it, until all such pairs
+    # are too far apart sideways. The points are turned first, so that a grid has no tied columns.
+    swept, least, k = np.sort(points * np.exp(1j)), np.inf, 1
+    while (steps := swept[k:] - swept[:-k]).real.min(initial=np.inf) < least:
+        least, k = min(least, abs(steps).min()), k + 1
+    return float(least)
 
 
 def _roominess(graph: "nx.Graph[int]", points: Points, enough: float) -> float:
@@ -114,10 +118,11 @@ def _roominess(graph: "nx.Graph[int]", points: Points, enough: float) -> float:
 
     The clearance is the diameter of the largest disks at the points that touch no disk or edge.
     """
-    clearance = spacing(points)
-    for u, v in graph.edges:
-        edge, others = points[v] - points[u], np.delete(points, [u, v]) - points[u]
-        clearance = min(clearance, 2 * abs(others - (others / edge).real.clip(0, 1) * edge).min())
+    # This meets every edge with every vertex. Past 2,000 edges there is no clearance left to lose.
+    (u, v), w = np.array(graph.edges)[:2_000].T[..., None], np.arange(len(graph))
+    edges, others = points[v] - points[u], points - points[u]
+    misses = abs(others - (others / edges).real.clip(0, 1) * edges)
+    clearance = min(spacing(points), 2 * misses[(w != u) & (w != v)].min())
     return np.inf if clearance >= enough else clearance + spacing(points)
 
 
@@ -131,8 +136,9 @@ def fit(points: Points, box: Pairs, *reach: Pairs, most: float = np.inf) -> Poin
         return points
     corners = np.hstack(np.broadcast_arrays(np.zeros((1, 2, 2)), *reach))
     free = np.maximum(box - corners.max(axis=1)[:, None] + corners.min(axis=1), box / 4)
-    scale = 1 / float((xy(points[:, None] - points) / free).max())
-    return points * min(scale, most / spacing(points))
+    # With the same reach everywhere, as in a picture of many points, only the outermost matter.
+    spans = xy(points[:, None] - points) if len(corners) > 1 else np.ptp(xy(points), axis=0)
+    return points * min(1 / float((spans / free).max()), most / spacing(points))
 
 
 def outward(graph: "nx.Graph[int]", points: Points, sideways: float = 1) -> Points:

@@ -65,7 +65,8 @@ def room(ax: Axes | None, tallest: float = 0) -> Pairs:
 
 
 def xy(points: Any) -> Pairs:
-    return np.stack([np.real(points), np.imag(points)], axis=-1)
+    """Each complex number as the pair of floats that it is stored as."""
+    return np.array(points, complex)[..., None].view(float)
 
 
 def boxes(centers: ArrayLike, halves: Pairs | float) -> Pairs:

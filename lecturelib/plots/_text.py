@@ -37,14 +37,13 @@ def named(labels: Sequence[Hashable]) -> list[str]:
     for text in texts:
         ends = text if len(text) <= LONGEST_NAME else f"{text[:12]}…{text[-11:]}"
         alike.setdefault(ends, []).append(text)
-    names: dict[str, str] = {}
-    for ends, group in alike.items():
+    names = {group[0]: ends for ends, group in alike.items()}
+    for group in (group for group in alike.values() if len(group) > 1):
         # Texts with the same ends show the first place where they differ, or else stay whole.
         letters = enumerate(zip(*group, strict=False))
         start = next((max(k - 4, 0) for k, column in letters if len(set(column)) > 1), 0)
         middles = [f"{text[:6]}…{text[start : start + 16]}…" for text in group]
-        short = next((form for form in ([ends], middles) if len(set(form)) == len(group)), group)
-        names.update(zip(group, short, strict=True))
+        names.update(zip(group, middles if len(set(middles)) == len(group) else group, strict=True))
     return [names[text] for text in texts]
 
 
@@ -86,12 +85,14 @@ def clear_places(
     """
     places = []
     for k, (centers, half) in enumerate(zip(options, halves, strict=True)):
-        low, high = np.vstack([taken, *owners[:k], *owners[k + 1 :]]).swapaxes(0, 1)
-        hit = ((low - half < xy(centers)[:, None]) & (xy(centers)[:, None] < high + half)).all(2)
-        if not len(free := centers[~hit.any(axis=1)]):
+        # With a row in memory for each side of the boxes, NumPy compares them many times faster.
+        low, high = np.vstack([taken, *owners[:k], *owners[k + 1 :]]).transpose(1, 2, 0).copy()
+        tried = zip(centers, boxes(centers, half)[..., None], strict=True)
+        free = (at for at, box in tried if not ((low < box[1]) & (box[0] < high)).all(axis=0).any())
+        if (place := next(free, None)) is None:
             return None
-        places.append(free[0])
-        taken = np.vstack([taken, boxes(free[:1], half + gap)])
+        places.append(place)
+        taken = np.vstack([taken, boxes([place], half + gap)])
     return np.array(places)
 
 
@@ -103,14 +104,14 @@ def write(ax: Axes, centers: Any, texts: Iterable[object], size: float, **style:
 
 def name_ticks(axis: Axis, labels: Sequence[Hashable], length: float) -> None:
     """Name positions 0, 1, ... on an axis of this length, turning or skipping names to fit."""
-    size, pitch = sizes()[1], length / len(labels)
-    names = named(labels)
-    width = widest(names[:: len(labels) // 40 + 1], size) + 4
+    size, n, names = sizes()[1], len(labels), named(labels)
+    width = widest(names[:: n // 40 + 1], size) + 4
     across = axis is axis.axes.xaxis
-    turned = across and width > max(pitch, 2.4 * size)
-    needed = width if across and not turned else 1.15 * size
+    turned = across and width > max(length / n, 2.4 * size)
+    # Among hundreds of positions the names are only a scale, for which ten are enough.
+    most = min(length / (width if across and not turned else 1.15 * size), 10 if n > 100 else n)
     strides = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
-    ticks = range(0, len(labels), next(stride for stride in strides if stride * pitch >= needed))
+    ticks = range(0, n, next(stride for stride in strides if n / stride <= most))
     axis.set_ticks(ticks, [names[k] for k in ticks], fontsize=size, rotation=90 * turned, **PLAIN)
 
 

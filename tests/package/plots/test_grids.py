@@ -33,6 +33,15 @@ def test_a_large_matrix_is_an_image_with_a_scale():
     assert ax.child_axes[0].get_ylim() == pytest.approx((0, P.max()))
 
 
+def test_hundreds_of_states_are_named_at_round_steps():
+    ax = plots.matrix(random_walk(nx.cycle_graph(range(1000, 1600))))
+    for axis in (ax.xaxis, ax.yaxis):
+        assert list(axis.get_ticklocs()) == list(range(0, 600, 100))
+        assert [int(label.get_text()) for label in axis.get_ticklabels()] == list(
+            range(1000, 1600, 100)
+        )
+
+
 def test_moves_on_a_path_whose_middle_differs():
     ax = plots.move_grid(ColoringChain(nx.path_graph("uvw"), 3), (0, 1, 0), (0, 2, 0))
     good, bad, neutral = ({("uvw"[int(v)], c) for c, v in marks.get_xydata()} for marks in ax.lines)
