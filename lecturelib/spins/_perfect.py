@@ -12,25 +12,18 @@ import numpy as np
 from lecturelib._core.data.budgets import warn
 from lecturelib._core.data.loops import Loop, from_the_past
 from lecturelib._core.data.numbers import Array
+from lecturelib.spins._influence import largest_total
 from lecturelib.spins._model import Model
 
 
 def perfect_sample(model: Model, rng: np.random.Generator, progress: bool) -> Array:
     graph, allowed = model.graph, np.isfinite(model.log_A)
-    if model.q != 2 or not (
-        allowed[0, 1] and (allowed.diagonal() & np.isfinite(model.log_b)).any()
-    ):
+    if model.q != 2 or not allowed[0, 1] or not allowed.diagonal()[np.isfinite(model.log_b)].any():
         raise ValueError(
             "Perfect sampling needs two spins that may be neighbors, one of which may also be its "
             "own. Otherwise use .run, or for colorings ColoringChain.perfect_sample."
         )
-    table, row = model.chances
-    # A vertex's total influence: on each neighbor, the most that one spin moves its chance.
-    rises = np.abs(np.diff(table, append=0))
-    rises[row + graph.degrees] = 0
-    firsts = np.unique(row)
-    influence = np.maximum.reduceat(rises, firsts.astype(np.intp))[np.searchsorted(firsts, row)]
-    if (total := np.bincount(graph.sources, influence[graph.targets], graph.n).max()) >= 1 - 1e-12:
+    if (total := largest_total(model, in_floats=True)[0]) >= 1 - 1e-12:
         warn(
             "Perfect sampling is proved fast only if each vertex's total influence is under 1. "
             f"Here it reaches {total:.3g}. The sample is still exact, but the wait may be very "
@@ -41,9 +34,8 @@ def perfect_sample(model: Model, rng: np.random.Generator, progress: bool) -> Ar
         low, high = np.zeros(graph.n, np.uint8), np.ones(graph.n, np.uint8)
         for era in eras:
             draws = era.random(min(8 * graph.n, 2**20))
-            _bound.prepared(4 * len(draws))(
-                graph.starts, graph.targets, low, high, table, row, draws
-            )
+            update = _bound.prepared(4 * len(draws))
+            update(graph.starts, graph.targets, low, high, *model.chances, draws)
         return low if (low == high).all() else None
 
     x: Array = from_the_past(attempt, rng, progress)

@@ -73,6 +73,6 @@ def _measure(work):
     best = [math.inf, first]
     for turn in range(3):
         for side in (0, 1):
-            if (turn + 1) * best[side] < 1 or (turn, side) == (0, 0):
+            if best[side] < 1 or (turn, side) == (0, 0):
                 best[side] = min(best[side], _timed(calls[side])[1])
     return *best, peak

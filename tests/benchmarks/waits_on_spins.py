@@ -93,7 +93,9 @@ def independent_sets(graph):
     return count(2 ** len(graph) - 1)
 
 
-@job("`partition_function`, the matchings of the complete graph on {}", "a cached recursion", 9, 11)
+@job(
+    "`partition_function`, the matchings of the complete graph on {}", "a cached recursion", 11, 16
+)
 def matching(n):
     graph = nx.line_graph(nx.complete_graph(n))
     return lambda: ll.hard_core(graph).partition_function(), lambda: independent_sets(graph)
@@ -138,7 +140,7 @@ def by_transfer(side, A):
     return log
 
 
-@job("`log_partition` of Ising on {0} × {0}", "a transfer matrix in NumPy", 13, 16)
+@job("`log_partition` of Ising on {0} × {0}", "a transfer matrix in NumPy", 15, 18)
 def summing(side):
     graph, A = nx.grid_2d_graph(side, side), np.exp([[0.4, -0.4], [-0.4, 0.4]])
     return lambda: ll.ising(graph, 0.4).log_partition(), lambda: by_transfer(side, A)
@@ -160,7 +162,7 @@ def by_contraction(graph, A):
     return table
 
 
-@job("Exact `partition_function` of Potts on a triangular grid of {} rows", "NumPy", 7, 9)
+@job("Exact `partition_function` of Potts on a triangular grid of {} rows", "NumPy", 6, 8)
 def summing_exactly(rows):
     graph = nx.triangular_lattice_graph(rows - 1, 2 * rows - 2)
     return (

@@ -158,6 +158,33 @@ def test_hard_constraints_on_a_dense_graph_are_counted():
     assert colorings.partition_function() == math.factorial(10)
 
 
+def test_the_matchings_of_18_points_are_counted_in_any_order():
+    edges = np.random.default_rng(0).permutation(list(nx.complete_graph(18).edges)).tolist()
+    graph = nx.empty_graph(map(tuple, edges))
+    graph.add_edges_from(nx.line_graph(nx.complete_graph(18)).edges)
+    count = sum(math.comb(18, 2 * k) * math.prod(range(1, 2 * k, 2)) for k in range(10))
+    assert hard_core(graph).partition_function() == count
+    assert hard_core(graph).log_partition() == pytest.approx(math.log(count), rel=1e-13)
+
+
+def test_bans_that_leave_no_state_give_zero():
+    system = SpinSystem(nx.complete_graph(30), 1 - np.eye(3, dtype=int))
+    assert (system.partition_function(), system.log_partition()) == (0, -math.inf)
+
+
+def test_a_weight_that_rounds_to_1_is_not_taken_for_1():
+    a = 1 + F(1, 10**30)
+    system = SpinSystem(nx.complete_graph(15), [[1, a], [a, 0]])
+    assert system.partition_function() == 1 + 15 * a**14
+
+
+def test_the_influence_of_a_hub():
+    # The hub moves each leaf's chance from 0 to λ / (1 + λ).
+    gas = hard_core(nx.star_graph(10_000), 1 / 19_999)
+    assert gas.influence() == pytest.approx(1 / 2)
+    assert gas.weight(gas.perfect_sample(rng=0)) > 0
+
+
 def test_the_chain_of_a_4_by_4_magnet_is_listed():
     magnet = ising(nx.grid_2d_graph(4, 4), 0.4)
     pi, aligned = magnet.markov_chain().stationary(), (1,) * 16
