@@ -63,8 +63,10 @@ def matrix(chain: MarkovChain, *, ax: Axes | None = None) -> Axes:
     if np.count_nonzero(P) <= MOST_SQUARES:
         _squares(ax, np.argwhere(P)[:, ::-1], tints(norm(P[P > 0])), n <= 30)
     else:
-        pixels = "none" if n <= 300 else "antialiased"
-        ax.imshow(np.ma.masked_equal(P, 0), tints, norm, interpolation=pixels)
+        image = ax.imshow(np.ma.masked_equal(P, 0, copy=False), tints, norm)
+        image.set_interpolation("none" if n <= 300 else "antialiased")
+        # Averaging the entries is cheaper than averaging their tints, but loses those among zeros.
+        image.set_interpolation_stage("data" if P.all() else "rgba")
     if size:
         for (i, j), text in zip(np.ndindex(n, n), texts, strict=True):
             write(ax, [complex(j, i)], [text], size, color=ink(1 if P[i, j] else 0.65))

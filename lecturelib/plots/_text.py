@@ -1,6 +1,5 @@
 """Labels and numbers as plain text, and the room they take."""
 
-import itertools
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
@@ -110,7 +109,7 @@ def name_ticks(axis: Axis, labels: Sequence[Hashable], length: float) -> None:
     turned = across and width > max(length / n, 2.4 * size)
     # Among hundreds of positions the names are only a scale, for which ten are enough.
     most = min(length / (width if across and not turned else 1.15 * size), 10 if n > 100 else n)
-    strides = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
+    strides = (digit * 10**power for power in range(9) for digit in (1, 2, 5))
     ticks = range(0, n, next(stride for stride in strides if n / stride <= most))
     axis.set_ticks(ticks, [names[k] for k in ticks], fontsize=size, rotation=90 * turned, **PLAIN)
 
