@@ -149,3 +149,10 @@ def passage(steps):
         lambda: MarkovChain(rows).first_passage(0, 42, steps)[1:],
         lambda: fractions(law.pop(42, fmpq(0)) for law in laws(rows, steps)),
     )
+
+
+@job("Exact `matrix`, dense, {} states", LOOP, 150, 500)
+def writing_out(n):
+    """A chain keeps its matrix, so each call starts from a new one: the first power."""
+    chain, P = MarkovChain(rows := dense(n)), matrix(rows)
+    return lambda: chain.power(1).matrix[0, 1], lambda: fractions(P.entries())[1]
