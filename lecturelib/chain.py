@@ -7,7 +7,6 @@ $t$ steps it can reach only finitely many states, so its distribution is a finit
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from itertools import islice
 from types import EllipsisType
 from typing import TYPE_CHECKING, Any
 
@@ -15,14 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lecturelib._core.data.labels import native, sorted_if_possible
-from lecturelib._core.data.loops import batches, growing
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Number
-from lecturelib._core.data.paths import recorded
 from lecturelib._core.data.states import States
 from lecturelib._core.linalg.powers import last
 from lecturelib._core.listing.reach import explore, reachable
-from lecturelib._core.reading.arguments import Seed, read_count, read_number
+from lecturelib._core.reading.arguments import Run, Seed, read_count, read_number
 from lecturelib._core.reading.rules import Row, Rule, read_label, read_law, read_row, watched
 from lecturelib._core.reading.sets import NOWHERE, read_set
 from lecturelib._core.sampling import walks
@@ -138,9 +135,8 @@ class Chain:
             >>> LatticeWalk(2).simulate(4, (0, 0), rng=1)[:, 0].tolist()
             [0, 0, 0, -1, -1]
         """
-        steps, every = read_count(steps, "steps"), read_count(every, "every", least=1)
-        [x] = walks.draw(self._start(start), 1, generator := np.random.default_rng(rng))
-        return self._path(x, steps, record, every, generator, progress)
+        run = Run(steps, rng, progress, every, record)
+        return self._path(walks.draw(self._start(start), 1, run.rng)[0], run)
 
     def first_passage(
         self, start: Start = ..., target: StateSet = ..., horizon: int | EllipsisType = ...
@@ -197,9 +193,7 @@ class Chain:
             [6.0, 2.0, 2.0, 6.0, inf]
         """
         law, goal = self._start_and_target(start, target)
-        runs, horizon = read_count(runs, "runs"), read_count(horizon, "horizon")
-        sample = Sample(law, runs, horizon, np.random.default_rng(rng), progress)
-        return self._passage_times(sample, goal)
+        return self._passage_times(Sample(law, runs, horizon, rng, progress), goal)
 
     def drift(self, f: Callable[[Any], Real], x: State) -> Number:
         r"""The mean change of `f` in one step from `x`, $\mathbb{E}[f(X_1) - f(x) \mid X_0 = x]$.
@@ -248,9 +242,8 @@ class Chain:
             if stop is None:
                 return chain_of(*whole)
             first = list(whole[0])
-        return chain_of(
-            *self._listed(first, None if stop is None else self._set(stop, "stop", first[0]))
-        )
+        absorbing = None if stop is None else self._set(stop, "stop", first[0])
+        return chain_of(*self._listed(first, absorbing))
 
     if not TYPE_CHECKING:  # Or a type checker would accept any name.
 
@@ -269,7 +262,7 @@ class Chain:
     def _row(self, x: Any) -> Row:
         if type(self).row is Chain.row:
             raise TypeError("A Chain needs rows. Write a subclass with a method row(self, x).")
-        return read_row(self.row(x), lambda: f"row({x!r})")
+        return read_row(self.row(x), "row({!r})", x)
 
     def _start(self, given: Any) -> Row:
         if (given is ... or given is None) and (default := self.default_start) is not None:
@@ -306,19 +299,15 @@ class Chain:
         _, masses = explore(watched(self._row, target), start, horizon, target)
         return np.concatenate([mass.numbers(slice(-1, None)).answers() for mass in masses])
 
-    def _walk(self, rng: np.random.Generator, sizes: Iterable[range]) -> walks.Walk:
-        return walks.rule_walk(watched(self._row), walks.uniforms(rng, sizes))
+    def _walk(self, run: Run) -> walks.Walk:
+        return walks.rule_walk(watched(self._row), run.uniforms())
 
-    def _path(
-        self, x: Any, steps: int, record: Any, every: int, rng: np.random.Generator, progress: bool
-    ) -> Array:
-        states = walks.watched_walk(self._walk(rng, batches(steps, progress)), self._row)(x)
-        walks.STEPS.check(steps, "This path", "Take fewer steps.")
-        return recorded(islice(states, 0, None, every), steps // every, record)
+    def _path(self, x: Any, run: Run) -> Array:
+        walks.STEPS.check(run.steps, "This path", "Take fewer steps.")
+        return run.path(walks.watched_walk(self._walk(run), self._row)(x))
 
     def _passage_times(self, sample: Sample, target: Any) -> Array:
-        walk = walks.watched_walk(self._walk(sample.rng, growing()), self._row, target)
-        return sample.of_walk(walk, target)
+        return sample.of_walk(walks.watched_walk(self._walk(sample), self._row, target), target)
 
     def _whole(self) -> tuple[States, Matrix] | None:
         """Every state and every move, if the chain knows them."""

@@ -8,17 +8,16 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 from typing import TYPE_CHECKING, Any, SupportsFloat, TypeVar
 
 import numpy as np
 
 from lecturelib._core.data.labels import native
-from lecturelib._core.data.loops import batches
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Numbers, minimum
-from lecturelib._core.data.paths import recorded, stacked
-from lecturelib._core.reading.arguments import Seed, read_count
+from lecturelib._core.data.paths import stacked
+from lecturelib._core.reading.arguments import Run, Seed
 from lecturelib._core.reading.distributions import read_weights
 from lecturelib._core.reading.graphs import read_edges
 from lecturelib._core.reading.proposals import Sampler
@@ -109,14 +108,13 @@ def hastings_chain(
         3   2/5
     """
     if not isinstance(proposal, MarkovChain):
-        raise TypeError(
-            f"The proposal has type {type(proposal).__name__}. "
-            "Give a chain, such as MarkovChain(Q) or random_walk(graph)."
-        )
+        remedy = "Give a chain, such as MarkovChain(Q) or random_walk(graph)."
+        raise TypeError(f"The proposal has type {type(proposal).__name__}. {remedy}")
     states, Q = parts_of(proposal)
     pi = read_weights(states, weights, log_weights)
     x, y = Q.sources, Q.targets  # Every move that Q can propose.
-    accept = minimum(1, (pi[y] * Q[y, x]) / (pi[x] * Q[x, y]))
+    Q_xy, Q_yx = Q.values, Q.back
+    accept = minimum(1, (pi[y] * Q_yx) / (pi[x] * Q_xy))
     return chain_of(states, _accepted(Q, accept))
 
 
@@ -198,24 +196,22 @@ def metropolis_sample(
         >>> far.path.tolist() == abs(run.path[::10]).tolist()
         True
     """
-    steps, every = read_count(steps, "steps"), read_count(every, "every", least=1)
-    own = Sampler(
-        start, propose, log_weight, log_proposal, steps, rng := np.random.default_rng(rng)
-    )
-    x, accepted = own.copy(start), 0
+    run = Run(steps, rng, progress, every, record)
+    own, random = Sampler(start, propose, log_weight, log_proposal, run), run.rng.random
+    x, accepted = own.keep(start), 0
 
     def states() -> Iterator[Any]:
         nonlocal x, accepted
         here = own.first_log_weight
         yield x
-        for _ in chain.from_iterable(batches(steps, progress, size=1024)):
+        for _ in chain.from_iterable(run.batches(1024)):
             y, there, correction = own.propose(x, here)  # y, ln π(y), and ln(Q(y, x) / Q(x, y))
             gain = there - here + correction
             # Accept with the chance min{1, exp(gain)} = min{1, π(y) Q(y, x) / (π(x) Q(x, y))}.
-            if gain >= 0 or rng.random() < math.exp(gain):
-                x, here, accepted = own.copy(y), there, accepted + 1
+            if gain >= 0 or random() < math.exp(gain):
+                x, here, accepted = own.keep(y), there, accepted + 1
             yield x
 
-    path = recorded(islice(states(), 0, None, every), steps // every, record)
+    path = run.path(states())
     path.flags.writeable = False
-    return MetropolisSample(path, accepted / max(steps, 1), steps, x)
+    return MetropolisSample(path, accepted / max(run.steps, 1), run.steps, x)

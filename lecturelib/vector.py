@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Iterator, Mapping
+from itertools import starmap
 from typing import Any, NoReturn
 
 import numpy as np
@@ -48,12 +49,7 @@ class StateVector(dict[Any, Number]):
         if not hasattr(mapping, "items"):
             raise TypeError("A StateVector is made from a mapping, such as {'a': 0.5, 'b': 0.5}.")
         self._states = States(state for state, _ in mapping.items())
-        self._values = objects(
-            math.inf
-            if isinstance(x, float) and x == math.inf
-            else read_number(x, f"The value of {s!r}")
-            for s, x in mapping.items()
-        )
+        self._values = objects(starmap(_read_value, mapping.items()))
         if any(isinstance(x, float) and x < math.inf for x in self._values):
             self._values = Numbers(self._values).floats()
         super().__init__(zip(self._states.labels, self._values.tolist(), strict=True))
@@ -119,6 +115,11 @@ class StateVector(dict[Any, Number]):
 
     def _repr_latex_(self) -> str:
         return display.vector_tex(self._states.labels, self._values)
+
+
+def _read_value(state: Any, x: Any) -> Number:
+    is_infinite = isinstance(x, float) and x == math.inf
+    return math.inf if is_infinite else read_number(x, f"The value of {state!r}")
 
 
 def vector_of(states: States, values: Array) -> StateVector:

@@ -7,7 +7,7 @@ position 0..n-1 in the graph's order.
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -16,12 +16,11 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from lecturelib._core.data.loops import batches
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Number
 from lecturelib._core.data.states import States
 from lecturelib._core.linalg.mixing import check_eps
-from lecturelib._core.reading.arguments import Seed, read_count, read_eps
+from lecturelib._core.reading.arguments import Run, Seed, read_count, read_eps
 from lecturelib._core.reading.graphs import read_colorable
 from lecturelib._core.sampling import walks
 from lecturelib._core.sampling.moves import Moves
@@ -75,17 +74,13 @@ class ColoringChain(VertexChain, UpdateChain):
 
     def __init__(self, graph: nx.Graph[Any], q: int) -> None:
         self._graph, self._q = read_colorable(graph), read_count(q, "q", least=1)
-        if self._q > recoloring.MOST_COLORS:
-            raise ValueError(
-                f"q is past the limit of {recoloring.MOST_COLORS:,}. Give a smaller q."
-            )
+        if self._q > (most := recoloring.MOST_COLORS):
+            raise ValueError(f"q is past the limit of {most:,}. Give a smaller q.")
 
     def __repr__(self) -> str:
-        n, edges = self._graph.n, len(self._graph.targets) // 2
-        return (
-            f"ColoringChain({n:,} {'vertex' if n == 1 else 'vertices'}, "
-            f"{edges:,} {'edge' if edges == 1 else 'edges'}, Δ = {self.max_degree}, q = {self.q})"
-        )
+        n, m = self._graph.n, len(self._graph.targets) // 2
+        sizes = f"{n:,} {'vertex' if n == 1 else 'vertices'}, {m:,} edge{'s' * (m != 1)}"
+        return f"ColoringChain({sizes}, Δ = {self.max_degree}, q = {self.q})"
 
     @property
     def q(self) -> int:
@@ -154,12 +149,7 @@ class ColoringChain(VertexChain, UpdateChain):
         return self._update(self.read_state(x), (v, c))
 
     def run(
-        self,
-        steps: int,
-        start: ColoringLike | None = None,
-        *,
-        rng: Seed = None,
-        progress: bool = False,
+        self, steps: int, start: Start = None, *, rng: Seed = None, progress: bool = False
     ) -> Coloring:
         """The coloring after `steps` random moves from `start`, by default the greedy coloring.
 
@@ -174,9 +164,9 @@ class ColoringChain(VertexChain, UpdateChain):
             >>> chain.is_proper(chain.run(100_000, rng=0))
             True
         """
-        steps, x = read_count(steps, "steps"), self._first(start, rng := np.random.default_rng(rng))
+        run = Run(steps, rng, progress)
         # Each step draws a vertex v and a color c uniformly, and sets x = self.step(x, v, c).
-        return recoloring.run(self._graph, self.q, x, steps, rng, progress)
+        return recoloring.last_of(self._graph, self.q, self._first(start, run), run)
 
     def simulate(
         self,
@@ -201,23 +191,10 @@ class ColoringChain(VertexChain, UpdateChain):
             >>> path.shape, path[0].tolist()
             ((101, 3), [3, 1, 3])
         """
-        steps, every = read_count(steps, "steps"), read_count(every, "every", least=1)
-        x, graph = self._first(start, rng := np.random.default_rng(rng)), self._graph
-        if record is not None:
-            return self._path(x, steps, record, every, rng, progress)
-        remedy = "Use .run, which keeps one, or keep less with record= or every=."
-        _coupling.KEPT.check((steps // every + 1) * graph.n, "Keeping every coloring", remedy)
-        copy, path = (
-            recoloring.Copy(graph, x, steps),
-            np.zeros((steps // every + 2, graph.n), np.int64),
-        )
-        path[0], t = x, 0
-        for v, c in recoloring.draw_moves(graph.n, self.q, rng, batches(steps, progress)):
-            before, after = copy.try_moves(v, c)
-            rows = np.arange(t, t := t + len(v)) // every + 1
-            np.add.at(path.reshape(-1), rows * graph.n + v, (after - before).astype(np.int64))
-        # A coloring is the start plus the changes so far.
-        return graph.vertices.stamped(np.cumsum(path, axis=0, out=path)[:-1])
+        x = self._first(start, run := Run(steps, rng, progress, every, record))
+        if record is None:
+            return recoloring.path(self._graph, self.q, x, run)
+        return self._path(x, run)
 
     def sample(self, eps: Real = 0.01, *, rng: Seed = None, progress: bool = False) -> Coloring:
         r"""A coloring whose distribution is provably within `eps` of uniform in total variation.
@@ -236,14 +213,11 @@ class ColoringChain(VertexChain, UpdateChain):
             >>> chain.is_proper(chain.sample(rng=0))
             True
         """
-        graph, least = self._graph, 2 * self.max_degree + 1
         remedy = "With fewer, .run(steps) still runs the chain, but promises nothing."
-        work = "A sample with a proved error"
-        recoloring.require_colors(graph, self.q, least, "q > 2Δ", work, remedy)
+        recoloring.require_colors(self._graph, self.q, 2, "A sample with a proved error", remedy)
         steps = self.mixing_bound(eps, proof="path")
-        recoloring.check_wait(
-            graph, steps, "This sample", progress, "more colors" * (self.q < 2 * least)
-        )
+        change = "more colors" * (self.q < 4 * self.max_degree + 2)
+        recoloring.check_wait(self._graph, steps, "This sample", progress, change)
         return self.run(steps, rng=rng, progress=progress)
 
     def colorings(self) -> list[Coloring]:
@@ -392,13 +366,7 @@ class ColoringChain(VertexChain, UpdateChain):
         return Fraction(int(changes.sum()), changes.size)  # Each of the nq moves is as likely.
 
     def couple(
-        self,
-        x: ColoringLike,
-        y: ColoringLike,
-        steps: int,
-        *,
-        rng: Seed = None,
-        progress: bool = False,
+        self, x: Start, y: Start, steps: int, *, rng: Seed = None, progress: bool = False
     ) -> NDArray[np.int64]:
         r"""The Hamming distance at $t = 0, \dots, \text{steps}$ of two copies that share moves.
 
@@ -411,12 +379,11 @@ class ColoringChain(VertexChain, UpdateChain):
             >>> chain.couple((0, 1, 0, 1), (2, 3, 4, 5), 1000, rng=0)[[0, -1]].tolist()
             [4, 0]
         """
-        steps, graph, rng = read_count(steps, "steps"), self._graph, np.random.default_rng(rng)
-        _coupling.KEPT.check(steps + 1, "Keeping every distance", "Take fewer steps.")
-        X, Y = (recoloring.Copy(graph, self._first(start, rng), steps) for start in (x, y))
-
+        graph, run = self._graph, Run(steps, rng, progress)
+        recoloring.KEPT.check(run.steps + 1, "Keeping every distance", "Take fewer steps.")
+        X, Y = (recoloring.Copy(graph, self._first(start, run), run) for start in (x, y))
         changes: list[Any] = [[np.count_nonzero(X.colors != Y.colors)]]
-        for v, c in recoloring.draw_moves(graph.n, self.q, rng, batches(steps, progress)):
+        for v, c in recoloring.draw_moves(graph.n, self.q, run):
             # Both copies try the same vertex v and color c. Only v can come to differ, or cease to.
             (x_before, x_after), (y_before, y_after) = X.try_moves(v, c), Y.try_moves(v, c)
             changes.append((x_after != y_after).view(np.int8) - (x_before != y_before))
@@ -474,10 +441,9 @@ class ColoringChain(VertexChain, UpdateChain):
     def default_start(self) -> Coloring:
         return self.greedy()
 
-    def _first(self, start: Any, rng: np.random.Generator) -> Coloring:
+    def _first(self, start: Any, run: Run) -> Any:
         law = {require_proper(x, self._graph): p for x, p in self._start(start).items()}
-        x: Coloring = walks.draw(law, 1, rng)[0]
-        return x
+        return walks.draw(law, 1, run.rng)[0]
 
     def _update(self, x: Coloring, move: tuple[Any, int]) -> Coloring:
         v, c = self._graph.position(move[0]), read_color(move[1], move[0], self.q)
@@ -494,13 +460,7 @@ class ColoringChain(VertexChain, UpdateChain):
         space = StateSpace(self._graph, self.q)
         return parts_of(MarkovChain(space.counts.astype(int), space.colorings, normalize=True))
 
-    def _run(
-        self, x: Any, rng: np.random.Generator, sizes: Iterable[range], steps: int, every: int
-    ) -> Iterator[Any]:
-        copy, moves = (
-            recoloring.Copy(self._graph, x, steps),
-            recoloring.draw_moves(len(x), self.q, rng, sizes),
-        )
-        return walks.vertex_walk(
-            np.array(x), ((v, copy.try_moves(v, c)[1]) for v, c in moves), every
-        )
+    def _states(self, x: Any, run: Run) -> Iterator[Any]:
+        X = recoloring.Copy(self._graph, x, run)
+        updates = ((v, X.try_moves(v, c)[1]) for v, c in recoloring.draw_moves(len(x), self.q, run))
+        return walks.vertex_walk(np.array(x), updates, run.every)

@@ -16,10 +16,8 @@ _REAL: Any = (int, float, np.bool_, Real)
 def read_color(value: Any, vertex: Any, q: int) -> int:
     if isinstance(value, _REAL) and 0 <= value < q and value == int(value):
         return int(value)
-    raise ValueError(
-        f"Vertex {vertex!r} is given the color {value!r}. "
-        f"The colors are the whole numbers 0 to {q - 1}."
-    )
+    fault = f"Vertex {vertex!r} is given the color {value!r}."
+    raise ValueError(f"{fault} The colors are the whole numbers 0 to {q - 1}.")
 
 
 def read_coloring(x: Any, graph: Graph, q: int) -> Coloring:

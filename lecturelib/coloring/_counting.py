@@ -38,9 +38,7 @@ def count(graph: Graph, q: int) -> int:
 
     remedy = "Use .estimate_count."
     if q <= 2 * graph.max_degree:
-        remedy = (
-            f"Count a smaller graph. Estimating the count takes q > 2Δ = {2 * graph.max_degree}."
-        )
+        remedy = f"Count a smaller graph. An estimate takes q > 2Δ = {2 * graph.max_degree}."
     simple, factors = graph.to_networkx(), Counter[int]()
     factors[q] = nx.number_connected_components(simple)
     for edges in nx.biconnected_component_edges(simple):

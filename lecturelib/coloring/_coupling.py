@@ -15,22 +15,18 @@ from lecturelib.coloring._recoloring import require_colors
 
 # Each proof needs q to exceed this many times Δ.
 _MULTIPLES = {"basic": 4, "refined": 3, "path": 2}
-KEPT = MEMORY.per(8, "numbers")
 _MOVES = MEMORY.per(OBJECT, "moves")
 
 
 def changes(graph: Graph, q: int, x: Coloring, y: Coloring, swap: bool = False) -> Array:
     """The n × q grid of the change in distance that each move (v, c) makes."""
-    remedy = "Use .couple, which draws them at random."
-    _MOVES.check(graph.n * q, "Trying every move", remedy)
+    _MOVES.check(graph.n * q, "Trying every move", "Use .couple, which draws them at random.")
     differ = np.not_equal(x, y)
     to_x, to_y = np.tile(np.arange(q), (2, graph.n, 1))  # The color that each move proposes.
+    if swap and (count := differ.sum()) != 1:
+        hypothesis = "The swap coupling is for colorings that differ at exactly one vertex"
+        raise ValueError(f"{hypothesis}, and these differ at {count}. Use swap=False.")
     if swap:
-        if differ.sum() != 1:
-            raise ValueError(
-                "The swap coupling is for colorings that differ at exactly one vertex, and "
-                f"these differ at {differ.sum()}. Use swap=False."
-            )
         w = int(differ.argmax())
         to_y[graph.neighbors[w], x[w]] = y[w]
         to_y[graph.neighbors[w], y[w]] = x[w]
@@ -52,6 +48,6 @@ def mixing_bound(graph: Graph, q: int, eps: Fraction, proof: str) -> int:
     n, delta, k = graph.n, graph.max_degree, _MULTIPLES[proof]
     remedy = "On a small graph, .mixing_time gives the exact value for any q."
     remedy = 'Or use proof="path".' if q > 2 * delta else remedy
-    require_colors(graph, q, k * delta + 1, f"q > {k}Δ", f'The "{proof}" bound', remedy)
+    require_colors(graph, q, k, f'The "{proof}" bound', remedy)
     margin = 1 if proof == "basic" else q - k * delta  # The basic proof keeps only q − 4Δ ≥ 1.
     return ceil_of_log(Fraction(n * q, margin), n / eps)  # ⌈nq/margin · ln(n/eps)⌉

@@ -15,10 +15,11 @@ import numpy as np
 
 from lecturelib._core.data.loops import batches
 from lecturelib._core.data.numbers import Array
+from lecturelib._core.reading.arguments import Run
 from lecturelib._core.reading.graphs import Graph
 from lecturelib.coloring._counting import greedy
 from lecturelib.coloring._coupling import mixing_bound
-from lecturelib.coloring._recoloring import check_wait, require_colors, run, share_apart
+from lecturelib.coloring._recoloring import check_wait, last_of, require_colors, share_apart
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,7 @@ def estimate_count(
 ) -> CountEstimate:
     import networkx as nx
 
-    least, remedy = 2 * graph.max_degree + 1, "On a small or thin graph, use .count."
-    require_colors(graph, q, least, "q > 2Δ", "Estimating the count", remedy)
+    require_colors(graph, q, 2, "Estimating the count", "On a small or thin graph, use .count.")
     simple = graph.to_networkx()
     components = list(nx.connected_components(simple))
     edges = simple.number_of_edges() - graph.n + len(components)  # Those outside a forest.
@@ -88,11 +88,12 @@ class _Plan:
         import networkx as nx
 
         simple, q, start = self.component.to_networkx(), self.q, greedy(self.component, self.q)
+        mixing, watching = Run(self.mixing, rng), Run(self.watching, rng)
         so_far = nx.empty_graph(len(simple))
         so_far.add_edges_from(nx.bfs_edges(simple, 0))
         for v, w in simple.edges:
             if not so_far.has_edge(v, w):
                 graph = Graph(so_far)
-                mixed = (run(graph, q, start, self.mixing, rng, False) for _ in range(self.runs))
-                yield np.array([share_apart(graph, q, x, v, w, self.watching, rng) for x in mixed])
+                mixed = (last_of(graph, q, start, mixing) for _ in range(self.runs))
+                yield np.array([share_apart(graph, q, x, v, w, watching) for x in mixed])
                 so_far.add_edge(v, w)

@@ -36,17 +36,14 @@ class StateSpace:
         self.colorings = colorings(graph, q, self.remedy)
         self.size = len(self.colorings)
         if self.size == 0:
-            raise ValueError(
-                f"The graph has no proper coloring with q = {q}, so the chain has no "
-                f"states. Any q > Δ = {graph.max_degree} has one."
-            )
+            fault = f"The graph has no proper coloring with q = {q}, so the chain has no states."
+            raise ValueError(f"{fault} Any q > Δ = {graph.max_degree} has one.")
         _COLORINGS.check(self.size, "This chain", self.remedy)
         cliques = np.column_stack([self._cliques_at(v) for v in range(n)])
         self.cliques = cliques + np.append(0, (cliques.max(axis=0) + 1).cumsum()[:-1])
         # A row for each coloring, with a 1 in the column of each of its n cliques.
-        self.members = csr_array(
-            (np.ones(cliques.size), self.cliques.ravel(), np.arange(0, cliques.size + 1, n))
-        )
+        starts = np.arange(0, cliques.size + 1, n)
+        self.members = csr_array((np.ones(cliques.size), self.cliques.ravel(), starts))
         # How many of its nq moves each coloring accepts, and how many a neighbor blocks.
         accepted = np.bincount(self.cliques.ravel())[self.cliques].sum(axis=1)
         self.blocked = n * q - accepted.astype(np.int64)
@@ -89,7 +86,7 @@ class StateSpace:
         ends = np.append(x, each), np.append(2 * self.size + clique, self.size + each)
         ways = Numbers(np.append(np.ones(2 * len(x) + self.size, int), self.blocked))
         first = Numbers(np.arange(2 * self.size + self.members.shape[1]) == start)
-        halves = spread(np.hstack(ends), np.hstack(ends[::-1]), ways, first, 2 * t, remedy=None)
+        halves = spread(np.hstack(ends), np.hstack(ends[::-1]), ways, first, 2 * t, remedy="")
         law = last(halves).numbers(each).array / (self.graph.n * self.q) ** t
         return Fraction(answer(np.abs(self.size * law - 1).sum() / (2 * self.size)))
 

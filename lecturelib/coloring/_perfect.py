@@ -15,24 +15,21 @@ from lecturelib._core.data.loops import Loop, from_the_past
 from lecturelib._core.data.numbers import Array
 from lecturelib._core.reading.graphs import Graph
 from lecturelib.coloring._colorings import Coloring
-from lecturelib.coloring._recoloring import require_colors
 
 
 def perfect_sample(graph: Graph, q: int, rng: np.random.Generator, progress: bool) -> Coloring:
     """Start twice as far in the past until every start leads to the same coloring at time 0."""
-    delta, work = graph.max_degree, "Perfect sampling"
-    require_colors(
-        graph, q, delta + 2, "q ≥ Δ + 2", work, "With fewer, the chain may be reducible."
-    )
-    LISTED.per(1, "colors to shuffle").check(q, work, "Use .sample.")
+    if q < (delta := graph.max_degree) + 2:
+        fault = f"Perfect sampling needs q ≥ Δ + 2, but q = {q} and Δ = {delta}."
+        raise ValueError(f"{fault} Use q ≥ {delta + 2}. With fewer, the chain may be reducible.")
+    LISTED.per(1, "colors to shuffle").check(q, "Perfect sampling", "Use .sample.")
     if q <= delta * (delta + 2):
         warn(
             f"Perfect sampling is proved fast only for q > Δ(Δ + 2) = {delta * (delta + 2)}. "
             f"At q = {q} the sample is still exact, but the wait may be very long. "
             "Stopping slow runs and trying again would bias it."
         )
-    x: Coloring = from_the_past(partial(_bound, graph, q), rng, progress)
-    return x
+    return tuple(from_the_past(partial(_bound, graph, q), rng, progress))
 
 
 def _bound(graph: Graph, q: int, eras: Iterator[np.random.Generator]) -> Coloring | None:
@@ -42,9 +39,8 @@ def _bound(graph: Graph, q: int, eras: Iterator[np.random.Generator]) -> Colorin
         vertices, picks = _draw_era(graph, q, era)
         update, deck, marks = _update.prepared(2 * len(picks)), np.arange(q), np.full((2, q), -1)
         update(graph.starts, graph.targets, sets, sizes, vertices, picks, deck, *marks)
-    if (sizes != 1).any():
-        return None
-    return tuple(sets[graph.starts[:-1] + np.arange(graph.n)].tolist())
+    firsts = sets[graph.starts[:-1] + np.arange(graph.n)]
+    return tuple(firsts.tolist()) if (sizes == 1).all() else None
 
 
 def _draw_era(graph: Graph, q: int, rng: np.random.Generator) -> tuple[Array, Array]:
@@ -59,16 +55,9 @@ def _draw_era(graph: Graph, q: int, rng: np.random.Generator) -> tuple[Array, Ar
 
 @Loop
 def _update(
-    starts: Array,
-    targets: Array,
-    sets: Array,
-    sizes: Array,
-    vertices: Array,
-    picks: Array,
-    deck: Array,
-    possible: Array,
-    certain: Array,
-) -> None:
+    starts: Array, targets: Array, sets: Array, sizes: Array,
+    vertices: Array, picks: Array, deck: Array, possible: Array, certain: Array,
+) -> None:  # fmt: skip
     """Update the bounding chain at each vertex in turn.
 
     The set of v is the sizes[v] entries from sets[starts[v] + v] on; size 0 means every color.
@@ -76,8 +65,7 @@ def _update(
     """
     used = 0
     for t in range(len(vertices)):
-        v = vertices[t]
-        unknown = False
+        v, unknown = vertices[t], False
         for k in range(starts[v], starts[v + 1]):
             w = targets[k]
             unknown |= sizes[w] == 0
@@ -85,8 +73,7 @@ def _update(
                 possible[sets[starts[w] + w + i]] = t
             if sizes[w] == 1:
                 certain[sets[starts[w] + w]] = t
-        sizes[v] = 0
-        scanning = True
+        sizes[v], scanning = 0, True
         # The shuffle goes on after the scan stops: later draws must not depend on the sets.
         for i in range(starts[v + 1] - starts[v] + 1):
             c = deck[picks[used]]

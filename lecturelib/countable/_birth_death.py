@@ -6,23 +6,26 @@ steps, and each term follows from the one before.
 
 import math
 from collections.abc import Iterable
-from enum import Enum, auto
-from fractions import Fraction
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from lecturelib._core.data.budgets import LISTED
+from lecturelib._core.data.budgets import LISTED, OPERATIONS
 from lecturelib._core.data.display import table_tex, table_text
-from lecturelib._core.data.numbers import Number
-from lecturelib._core.reading.arguments import read_count
+from lecturelib._core.data.matrix import Matrix
+from lecturelib._core.data.numbers import Array, Number, Numbers
+from lecturelib._core.data.states import States
+from lecturelib._core.linalg.powers import along_a_line
+from lecturelib._core.reading.arguments import Run, read_count
 from lecturelib._core.reading.distributions import in_order, is_row
 from lecturelib._core.reading.rules import Row
 from lecturelib._core.sampling import walks
 from lecturelib.countable._chain import CountableChain, Recurrence
-from lecturelib.countable._rates import Rates, Stretch, Value, read_rates
-from lecturelib.finite import MarkovChain
+from lecturelib.countable._rates import Rates, Value, read_rates
+from lecturelib.finite import MarkovChain, chain_of
 from lecturelib.inputs import Real
+from lecturelib.vector import StateVector
 
 
 class BirthDeathChain(CountableChain):
@@ -197,11 +200,9 @@ class BirthDeathChain(CountableChain):
         n = read_count(n, "n", least=1)
         remedy = "The chain's own methods need no truncation."
         LISTED.per(1, "states").check(n, "This truncation", remedy)
-        rows = {i: dict(self._row(i)) for i in range(n)}
-        top = rows[n - 1]
-        if n in top:
-            top[n - 1] = top.get(n - 1, 0) + top.pop(n)
-        return MarkovChain(rows, states=range(n))
+        x, chances = np.arange(n).repeat(3), Numbers(self._rates.columns(0, n).T.ravel())
+        y = (x + np.tile([-1, 0, 1], n)).clip(0, n - 1)
+        return chain_of(States(range(n)), Matrix.of(n, x, y, chances).only())
 
     def _no_stationary_distribution(self, kind: str) -> ValueError:
         return ValueError(
@@ -216,7 +217,7 @@ class BirthDeathChain(CountableChain):
     def _entry(self, i: int, j: int) -> Number:
         return self._row(i).get(j, 0)
 
-    def _written(self, probabilities: Iterable[Fraction]) -> str:
+    def _written(self, probabilities: Array) -> str:
         words = [f"'{p}'" if self._rates.is_exact else str(float(p)) for p in probabilities]
         while words[-2:-1] == words[-1:]:
             words.pop()
@@ -232,8 +233,20 @@ class BirthDeathChain(CountableChain):
     def _row(self, x: int) -> Row:
         return {x + k: p for k, p in self._rates.changes[min(x, self._rates.last)].items()}
 
-    def _walk(self, rng: np.random.Generator, sizes: Iterable[range]) -> walks.Walk:
-        return walks.birth_death_walk(self._rates.changes, walks.uniforms(rng, sizes))
+    def _distribution(self, t: int, start: Row) -> StateVector:
+        n = max(start) + t + 1 - (low := max(min(start) - t, 0))
+        if self._rates.is_exact or n * max(t, 200_000) > OPERATIONS.most:
+            return super()._distribution(t, start)
+        chances, mu = self._rates.columns(low, n), np.zeros(n)
+        mu[[x - low for x in start]] = list(start.values())
+        law, possible = along_a_line(chances, mu, t), along_a_line(chances > 0, mu > 0, t)
+        return StateVector({low + k: law[k] for k in np.flatnonzero(possible).tolist()})
+
+    def _walk(self, run: Run) -> walks.Walk:
+        down, stay, up = (Numbers(row).floats() for row in self._rates.table)
+        # The last outcome takes all the rest, whatever the rounding.
+        cuts = np.where(stay + up > 0, down, 1), np.where(up > 0, down + stay, 1)
+        return partial(walks.birth_death_walk, cuts[0].tolist(), cuts[1].tolist(), run.uniforms())
 
 
 def _hit_and_miss(rates: Rates, i: int, j: int) -> tuple[Value, Value]:
@@ -242,15 +255,15 @@ def _hit_and_miss(rates: Rates, i: int, j: int) -> tuple[Value, Value]:
     As in gambler's ruin, the odds are the resistance behind i to that ahead of it. From one edge to
     the next nearer j, the resistance is multiplied by away / toward.
     """
-    zero, one, p, q = rates.value(0), rates.value(1), rates.up[-1], rates.down[-1]
-    ahead, (behind, end) = rates.stretches(i, j), _behind(rates, i, j)
-    if i != j and not all(stretch.toward for stretch in ahead):
+    zero, one, p, q = rates.value(0), rates.value(1), rates.p, rates.q
+    far, end = _behind(rates, i, j)
+    if not rates.along(i, j)[0].all():
         return zero, one
-    if i == j or end is _End.WALL or (end is _End.OPEN and p <= q):
+    if i == j or end == "wall" or (end == "open" and p <= q):
         return one, zero
-    farthest = rates.value(p / (p - q)) if end is _End.OPEN else one  # A geometric series.
-    term, back = rates.sweep(behind, one, cost=0)
-    _, front = rates.sweep(ahead, term, cost=0)
+    farthest = rates.value(p / (p - q)) if end == "open" else one  # A geometric series.
+    term, back = rates.sweep(far, i, one, cost=0)
+    _, front = rates.sweep(i, j, term, cost=0)
     return (farthest + back) / (farthest + back + front), front / (farthest + back + front)
 
 
@@ -264,36 +277,27 @@ def _mean_time(rates: Rates, i: int, j: int) -> Value:
         if any(time is math.inf for _, time in times):
             return math.inf
         return sum((p * time for p, time in times), rates.value(1))
-    p, q = rates.up[-1], rates.down[-1]
-    ahead, (behind, end) = rates.stretches(i, j), _behind(rates, i, j)
-    if not all(s.toward for s in ahead) or end is _End.TRAP or (end is _End.OPEN and p >= q):
+    p, q, (far, end) = rates.p, rates.q, _behind(rates, i, j)
+    if not rates.along(i, j)[0].all() or end == "trap" or (end == "open" and p >= q):
         return math.inf
     # Where the rates are constant, a step down takes 1 / (q - p) on average. At a wall the term
     # before the first is multiplied by 0, so any value will do.
-    term = rates.value(1 / (q - p) if end is _End.OPEN else 0)
-    term, _ = rates.sweep(behind, term, cost=1)
-    return rates.sweep(ahead, term, cost=1)[1]
+    term, _ = rates.sweep(far, i, rates.value(1 / (q - p) if end == "open" else 0), cost=1)
+    return rates.sweep(i, j, term, cost=1)[1]
 
 
-class _End(Enum):
-    """What the chain meets if it keeps walking away from the target."""
+def _behind(rates: Rates, i: int, j: int) -> tuple[int, Literal["wall", "trap", "open"]]:
+    """The farthest state that matters if the chain walks away from j, and what lies past it.
 
-    WALL = auto()  # A state from which it can go no further.
-    TRAP = auto()  # A state from which it cannot come back.
-    OPEN = auto()  # Neither: the constant rates go on forever.
-
-
-def _behind(rates: Rates, i: int, j: int) -> tuple[list[Stretch], _End]:
-    """The states on the far side of i that matter, farthest first, and what lies past them."""
+    At a wall it can go no further. From a trap it cannot come back. Or the way is open forever.
+    """
     if not (rates.down if i < j else rates.up)[min(i, rates.last)]:
-        return [], _End.WALL
-    stretches = rates.stretches(0 if i < j else max(i + 1, rates.last), i)
-    for k in reversed(range(len(stretches))):
-        if not stretches[k].toward:
-            return stretches[k + 1 :], _End.TRAP
-        if not stretches[k].away:
-            return stretches[k:], _End.WALL
-    return stretches, _End.OPEN
+        return i, "wall"
+    far, step = (0, 1) if i < j else (max(i + 1, rates.last), -1)
+    toward, away = rates.along(far, i)
+    for k in np.flatnonzero((toward == 0) | (away == 0))[-1:].tolist():
+        return (far + step * k, "wall") if toward[k] else (far + step * (k + 1), "trap")
+    return far, "open"
 
 
 class _RecurrentClass(NamedTuple):
@@ -315,8 +319,7 @@ def _recurrent_classes(rates: Rates) -> list[_RecurrentClass]:
     A closed class runs from a state that cannot go down to the next that cannot go up. If there is
     no such top, the drift in the constant part decides.
     """
-    classes = []
-    low = None
+    classes, low, p, q = [], None, rates.p, rates.q
     for i in range(rates.last + 2):
         up, down = rates.up[min(i, rates.last)], rates.down[min(i, rates.last)]
         if not down:
@@ -324,7 +327,7 @@ def _recurrent_classes(rates: Rates) -> list[_RecurrentClass]:
         if not up and low is not None:
             classes.append(_RecurrentClass(low, i, Recurrence.POSITIVE_RECURRENT))
             low = None
-    if low is not None and up <= down:
-        kind = Recurrence.NULL_RECURRENT if up == down else Recurrence.POSITIVE_RECURRENT
+    if low is not None and p <= q:
+        kind = Recurrence.NULL_RECURRENT if p == q else Recurrence.POSITIVE_RECURRENT
         classes.append(_RecurrentClass(low, math.inf, kind))
     return classes

@@ -82,4 +82,4 @@ class CountableChain(Chain):
         return Recurrence.UNKNOWN
 
     def _row(self, x: Any) -> Row:
-        return read_row(self._transitions(x), lambda: f"transitions({x!r})")
+        return read_row(self._transitions(x), "transitions({!r})", x)

@@ -8,9 +8,10 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
-from lecturelib._core.data.numbers import Number, mean, number_text
+from lecturelib._core.data.numbers import Number, number_text
 from lecturelib._core.data.states import States
 from lecturelib._core.linalg.transport import cheapest_plan
 from lecturelib._core.reading.arguments import read_eps, read_number
@@ -116,12 +117,8 @@ class Coupling(CountableChain):
             factor 2/3, at '000' and '001'
         """
         step, edges = watched(self._row), self._edges(distance, map(self.read_state, pairs))
-        rows = zip(edges, map(step, edges), strict=True)
-        after = {
-            pair: mean(row.values(), [_length(distance, *z) for z in row]) for pair, row in rows
-        }
-        worst = max(edges, key=lambda pair: after[pair] / edges[pair])
-        return Contraction(after[worst] / edges[worst], worst)
+        d = lru_cache(4096)(lambda pair: _length(distance, *pair))  # Many steps lead to one pair.
+        return Contraction(*_path_coupling.largest_factor(edges, step, lambda _, row: map(d, row)))
 
     def mixing_bound(
         self, distance: Distance, pairs: Iterable[tuple[State, State]], eps: Real = 0.25
@@ -152,8 +149,7 @@ class Coupling(CountableChain):
         edges, states = self._edges(distance, pairs), States({x: 0 for pair in pairs for x in pair})
         for x in (x for x in known_states(self._chain) if x not in states):
             raise ValueError(f"The chain has the state {x!r}, which is in no pair. Add one.")
-        step = watched(self._row)
-        return _path_coupling.mixing_bound(states, edges, step, read_eps(eps))
+        return _path_coupling.mixing_bound(states, edges, watched(self._row), read_eps(eps))
 
     def _edges(self, distance: Distance, pairs: Iterable[Any]) -> dict[Any, Any]:
         """The pairs of different states, with their distances."""
@@ -170,7 +166,7 @@ class Coupling(CountableChain):
         return self._chain.read_state(x[0]), self._chain.read_state(x[1])
 
     def _row(self, pair: tuple[Any, Any]) -> Row:
-        row = read_row(self._transitions(pair), lambda: f"joint{pair!r}")
+        row = read_row(self._transitions(pair), "joint{!r}", pair)
         if not all(isinstance(after, tuple) and len(after) == 2 for after in row):
             raise TypeError(f"joint{pair!r} must give the probability of each next pair, (x, y).")
         return self._checked(pair, row)
@@ -183,9 +179,8 @@ class Coupling(CountableChain):
                 marginal[after[k]] += p
             for z in {**own, **marginal}:
                 p, q = marginal[z], own.get(z, 0)
-                if p != q and not (
-                    float in (type(p), type(q)) and math.isclose(p, q, abs_tol=1e-15)
-                ):
+                is_rounded = float in (type(p), type(q))
+                if not (math.isclose(p, q, abs_tol=1e-15) if is_rounded else p == q):
                     raise ValueError(
                         f"This is no coupling. From the pair {pair!r}, the {copy} copy moves to "
                         f"{z!r} with probability {p}, but the chain does with {q}. Each copy must "

@@ -5,7 +5,6 @@ Each path of $t$ steps has probability $(2d)^{-t}$, so every answer comes from c
 
 import math
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
@@ -19,7 +18,7 @@ from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 from lecturelib._core.data.budgets import DIGITS, LISTED, MEMORY, OBJECT
 from lecturelib._core.data.numbers import Array, Number, answer
 from lecturelib._core.listing.reach import SHORTEN
-from lecturelib._core.reading.arguments import read_count, whole_numbers
+from lecturelib._core.reading.arguments import Run, read_count, whole_numbers
 from lecturelib._core.reading.rules import Row
 from lecturelib._core.sampling import walks
 from lecturelib._core.sampling.passages import Sample
@@ -49,8 +48,7 @@ class LatticeWalk(CountableChain):
 
     def __init__(self, d: int) -> None:
         self._d = read_count(d, "d", least=1)
-        remedy = "In high dimensions the return chance is near 1/(2d)."
-        _DIMENSIONS.check(self._d, "This walk", remedy)
+        _DIMENSIONS.check(self._d, "This walk", "For large d, the return chance is near 1/(2d).")
 
     def __repr__(self) -> str:
         return f"LatticeWalk({self._d})"
@@ -89,17 +87,15 @@ class LatticeWalk(CountableChain):
             line = range(example[0] - 5_000, example[0] + 5_000)
             with suppress(TypeError, LookupError):  # A function that reads x[0] fails on a number.
                 if len(set(map(given, line))) > len(set(map(given, zip(line)))):
-                    raise ValueError(
-                        "A state is a tuple, even on the line. Let the function read x[0]."
-                    )
+                    raise ValueError("A state is a tuple, even here. Let the function read x[0].")
         return super()._set(given, name, example)
 
     def _row(self, x: Point) -> Row:
         neighbors = ((*x[:k], x[k] + step, *x[k + 1 :]) for k in range(self._d) for step in (-1, 1))
         return dict.fromkeys(neighbors, Fraction(1, 2 * self._d))
 
-    def _walk(self, rng: np.random.Generator, sizes: Iterable[range]) -> walks.Walk:
-        return partial(walks.lattice_walk, walks.uniforms(rng, sizes))
+    def _walk(self, run: Run) -> walks.Walk:
+        return partial(walks.lattice_walk, run)
 
     def _distribution(self, t: int, start: Row) -> StateVector:
         d, work = self._d, "This distribution"
@@ -136,32 +132,29 @@ def _law_from_origin(d: int, t: int) -> dict[Point, Number]:
     def sphere(axes: int, radius: int) -> list[Point]:
         if axes == 1:
             return [(-radius,), (radius,)] if radius else [(0,)]
-        halves = (
-            (sphere(axes // 2, r), sphere(axes - axes // 2, radius - r)) for r in range(radius + 1)
-        )
-        return [x + y for first, second in halves for x, y in product(first, second)]
+        half, rest = partial(sphere, axes // 2), partial(sphere, axes - axes // 2)
+        return [x + y for r in range(radius + 1) for x, y in product(half(r), rest(radius - r))]
 
     @cache
     def paths(steps: int, x: Point) -> fmpz:
         """How many paths of so many steps end at x, which is sorted and not negative."""
+        if len(x) <= 2:
+            return _paths_in_plane(steps, x)
         spare, half = steps - sum(x), len(x) // 2
-        if len(x) == 1:  # Choose which steps go backward.
-            return fmpz.bin_uiui(steps, spare // 2)
-        if len(x) == 2:  # The sum and the difference of the coordinates are independent walks.
-            return paths(steps, (x[1] + x[0],)) * paths(steps, (x[1] - x[0],))
         # Choose which s steps go along the first half of the axes.
-        choices = range(sum(x[:half]), sum(x[:half]) + spare + 1, 2)
-        return sum(
-            (
-                math.comb(steps, s) * paths(s, x[:half]) * paths(steps - s, x[half:])
-                for s in choices
-            ),
-            fmpz(0),
-        )
+        a, b = x[:half], x[half:]
+        choices = range(sum(a), sum(a) + spare + 1, 2)
+        return fmpz(sum(math.comb(steps, s) * paths(s, a) * paths(steps - s, b) for s in choices))
 
     chance = cache(lambda x: answer(fmpq(paths(t, x), fmpz(2 * d) ** t)))
     points = (x for radius in range(t % 2, t + 1, 2) for x in sphere(d, radius))
     return {x: chance(tuple(sorted(map(abs, x)))) for x in points}
+
+
+def _paths_in_plane(steps: int, x: Point) -> fmpz:
+    """The sum and the difference of two coordinates are independent walks on the line."""
+    ends = x if len(x) == 1 else (x[0] + x[1], x[0] - x[1])
+    return math.prod((fmpz.bin_uiui(steps, (steps - end) // 2) for end in ends), start=fmpz(1))
 
 
 def _first_passage(offset: Point, horizon: int) -> Array:
@@ -195,7 +188,9 @@ def _path_counts(offset: Point, terms: int) -> list[fmpz]:
     A path of t steps, with a_i forward and b_i backward on axis i, can be ordered in
     t! / prod(a_i! b_i!) ways. Multiplying one series for each axis sums this over the a_i and b_i.
     """
-    series = fmpq_poly([1])
+    distance, series = sum(map(abs, offset)), fmpq_poly([1])
+    if len(offset) <= 2:
+        return [_paths_in_plane(distance + 2 * k, offset) for k in range(terms)]
     for x, axes in Counter(map(abs, offset)).items():
         # Whole numbers over one denominator, since FLINT would rescale the series at each term.
         numerators = [fmpz(1)]
@@ -203,9 +198,8 @@ def _path_counts(offset: Point, terms: int) -> list[fmpz]:
             numerators.append(numerators[-1] * k * (k + x))
         axis = fmpq_poly(fmpz_poly(numerators[::-1]), numerators[-1] * math.factorial(x))
         series = series.mul_low(axis.pow_trunc(axes, terms), terms)
-    distance = sum(map(abs, offset))
     above, below = series.numer(), series.denom()
-    return [above[k] * math.factorial(distance + 2 * k) // below for k in range(terms)]
+    return [above[k] * fmpz.fac_ui(fmpz(distance + 2 * k)) // below for k in range(terms)]
 
 
 def _polya_constant(d: int) -> float:

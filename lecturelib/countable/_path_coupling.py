@@ -7,60 +7,71 @@ over the least $\ell$.
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import OPERATIONS
-from lecturelib._core.data.numbers import Number, ceil_of_log, mean, number_text
+from lecturelib._core.data.budgets import MEMORY, OPERATIONS
+from lecturelib._core.data.numbers import (
+    Array,
+    Number,
+    ceil_of_log,
+    number_text,
+    over_one_denominator,
+    ratio_of_mean,
+)
 from lecturelib._core.data.states import States
 from lecturelib._core.reading.rules import Row, Rule
 
 Lengths = Mapping[tuple[Any, Any], Number]
+Distances = Callable[[Any, Row], Iterable[Any]]  # Of the pairs that an edge's row leads to.
+
+
+def largest_factor(edges: Lengths, step: Rule, distances: Distances) -> tuple[Number, Any]:
+    """The largest mean distance after a step from an edge, over its length, and that edge."""
+    rows = zip(edges, map(step, edges), strict=True)
+    factors = ((ratio_of_mean(row.values(), distances(z, row), edges[z]), z) for z, row in rows)
+    return max(factors, key=itemgetter(0))
 
 
 def mixing_bound(states: States, edges: Lengths, step: Rule, eps: Fraction) -> int:
-    rows = {pair: step(pair) for pair in edges}
-    d, diameter, unit = _shortest_paths(states, edges, rows)
-    factors = {z: mean(row.values(), map(d.get, row)) * unit / edges[z] for z, row in rows.items()}
-    factor, (x, y) = max(factors.values()), max(factors, key=factors.__getitem__)
+    # Only the proportions of the lengths matter, and floats add whole numbers exactly.
+    whole = over_one_denominator(edges.values())[0]
+    number = int if float not in map(type, edges.values()) and sum(whole) < 2**53 else float
+    lengths = dict(zip(edges, map(number, whole if number is int else edges.values()), strict=True))
+    d, place = _shortest_paths(states, lengths), states.positions
+
+    def distances(pair: Any, row: Row) -> list[Any]:
+        try:
+            return [number(d.item(place[a], place[b])) for a, b in row]
+        except KeyError as z:
+            fault = f"A step from {pair!r} leads to {z}, which is in no pair."
+            raise ValueError(f"{fault} Add one.") from None
+
+    factor, (x, y) = largest_factor(lengths, step, distances)
     if factor >= (1 - 1e-12 if isinstance(factor, float) else 1):
         raise ValueError(
             f"The coupling does not contract: from {x!r} and {y!r}, a step multiplies the mean "
             f"distance along the pairs by {number_text(factor)}. Try another partner, "
             "Coupling.best, or other lengths."
         )
-    alpha, L = 1 - Fraction(factor), Fraction(diameter * unit) / Fraction(min(edges.values()))
+    alpha, L = 1 - Fraction(factor), Fraction(d.max()) / Fraction(min(lengths.values()))
     return ceil_of_log(1 / alpha, L / eps)
 
 
-def _shortest_paths(
-    states: States, edges: Lengths, rows: Mapping[Any, Row]
-) -> tuple[dict[Any, Any], Any, Any]:
-    """The distance within each pair that a step leads to, the largest of all, and their unit."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import dijkstra
+def _shortest_paths(states: States, edges: Lengths) -> Array:
+    from scipy.sparse import csgraph, csr_array
 
-    n, wanted, diameter = len(states), defaultdict(set), 0.0
-    d: dict[Any, Any] = {}
-    OPERATIONS.check(40 * n * len(edges), "Finding the shortest paths", "Check a smaller case.")
-    for (a, b), pair in {after: pair for pair, row in rows.items() for after in row}.items():
-        for z in (z for z in (a, b) if z not in states):
-            raise ValueError(f"A step from {pair!r} leads to {z!r}, which is in no pair. Add one.")
-        wanted[states.positions[a]].add((a, b))
-    # Floats add whole numbers exactly, so exact lengths go over one denominator, if they fit.
-    unit: Any = Fraction(1, math.lcm(*(x.as_integer_ratio()[1] for x in edges.values())))
-    is_exact = float not in map(type, edges.values()) and sum(edges.values()) / unit < 2**53
-    unit, number = (unit, int) if is_exact else (1, float)
-    ends = np.array([[states.positions[z] for z in pair] for pair in edges], np.int32).T
-    graph = csr_array(([float(x / unit) for x in edges.values()], tuple(ends)), shape=(n, n))
-    for block in np.array_split(np.arange(n), n // 256 + 1):
-        for k, row in zip(block, dijkstra(graph, directed=False, indices=block), strict=True):
-            if (diameter := max(diameter, row.max())) == math.inf:
-                x, y = states.label(k), states.label(row.argmax())
-                raise ValueError(f"No path of pairs joins {x!r} to {y!r}. Add pairs that do.")
-            d |= {(a, b): number(row[states.positions[b]]) for a, b in wanted[k]}
-    return d, number(diameter), unit
+    n, refusal = len(states), ("Finding the shortest paths", "Check a smaller case.")
+    OPERATIONS.check(40 * n * len(edges), *refusal)
+    MEMORY.check(8 * n * n, *refusal)
+    x, y = (states.places(end).astype(np.int32) for end in zip(*edges, strict=True))
+    graph: Any = csr_array((np.array(list(edges.values()), float), (x, y)), shape=(n, n))
+    d = csgraph.dijkstra(graph, directed=False)
+    if d[0].max() == math.inf:
+        a, b = states.label(0), states.label(d[0].argmax())
+        raise ValueError(f"No path of pairs joins {a!r} to {b!r}. Add pairs that do.")
+    return np.asarray(d)

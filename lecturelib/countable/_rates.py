@@ -5,17 +5,28 @@ overflow nor underflow, and have digits to spare for the subtractions in a geome
 """
 
 import math
-from collections.abc import Iterable, Mapping, Set
+import sys
+from collections.abc import Mapping, Set
 from fractions import Fraction
+from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from flint import fmpq
 
 from lecturelib._core.data.budgets import DIGITS, FRACTION, LISTED, OPERATIONS
-from lecturelib._core.data.numbers import Number, answer, long_floats, warn_of_overflow
-from lecturelib._core.reading.arguments import RESIDUE, read_number, rounding_of
+from lecturelib._core.data.numbers import (
+    ROUNDING,
+    Array,
+    Number,
+    Numbers,
+    answer,
+    long_floats,
+    warn_of_overflow,
+)
+from lecturelib._core.linalg.sparse_elimination import recurrence
+from lecturelib._core.reading.arguments import RESIDUE, read_numbers
 from lecturelib._core.reading.rules import Row
 
 Value = Any  # A fraction of FLINT's or a long float, as the chain is exact or not; or math.inf.
@@ -25,33 +36,28 @@ _RATES = "If these are rates, divide them all by the largest up[i] + down[i]: π
 _USE_FLOATS = "Give the probabilities as floats."
 
 
-class Stretch(NamedTuple):
-    """Consecutive states with the same probabilities of a step toward the target and away."""
-
-    toward: Fraction
-    away: Fraction
-    length: int
-
-
 class Rates:
-    """The probabilities from states 0..last, where last >= 1. Every later state is like the last.
+    """The chances of -1, 0 and +1 from states 0..last, where last >= 1. Later ones are like it.
 
-    A float is kept as the fraction that it equals, so that no comparison depends on rounding.
+    There p and q, the chances of +1 and -1, are also kept as fractions, for their long powers.
     """
 
-    def __init__(self, rows: list[tuple[Fraction, Fraction]], is_exact: bool) -> None:
-        self.up, self.down = [p for p, _ in rows], [q for _, q in rows]  # down[0] is 0.
-        self.is_exact, self.last = is_exact, len(rows) - 1
-        # The distribution of the change of state.
-        self.changes: list[Row] = [
-            {k: r if is_exact else float(r) for k, r in {-1: q, 0: 1 - p - q, 1: p}.items() if r}
-            for p, q in rows
-        ]
+    def __init__(self, table: Array, p: Fraction, q: Fraction) -> None:
+        self.table, self.down, self.up, self.p, self.q = table, table[0], table[2], p, q
+        self.is_exact, self.last = table.dtype == object, table.shape[1] - 1
 
-    def value(self, p: Fraction | int) -> Value:
-        if self.is_exact:
-            return fmpq(p.numerator, p.denominator)
-        return long_floats().mpf(p.numerator) / p.denominator
+    @cached_property
+    def changes(self) -> list[Row]:
+        """The distribution of the change of state."""
+        return [{k - 1: answer(r) for k, r in enumerate(row) if r} for row in self.table.T.tolist()]
+
+    def columns(self, low: int, n: int) -> Array:
+        """The table for n states from `low` on."""
+        return self.table.take(np.arange(n) + min(low, self.last), axis=1, mode="clip")
+
+    def value(self, p: Number) -> Value:
+        above, below = p.as_integer_ratio()
+        return fmpq(above, below) if self.is_exact else long_floats().mpf(above) / below
 
     def answer(self, value: Value) -> Number:
         """A Fraction, a float or inf."""
@@ -61,41 +67,52 @@ class Rates:
 
     def first_steps(self, i: int) -> list[tuple[int, Value]]:
         """The states after i, and their probabilities."""
-        p, q = self.up[min(i, self.last)], self.down[min(i, self.last)]
-        return [(j, self.value(r)) for j, r in ((i - 1, q), (i, 1 - p - q), (i + 1, p)) if r]
+        row = [self.value(1) * r for r in self.table[:, min(i, self.last)].tolist()]
+        return [(i + k - 1, r / sum(row)) for k, r in enumerate(row) if r]
 
-    def stretches(self, i: int, j: int) -> list[Stretch]:
-        """The states from i to j, without j, in that order."""
+    def along(self, i: int, j: int) -> tuple[Array, Array]:
+        """The chances toward j and away, at the states from i to just before j, up to `last`."""
         low, stop = (i, j) if i < j else (j + 1, i + 1)
-        lengths = dict.fromkeys(range(low, min(stop, self.last)), 1)
-        if stop > self.last:
-            lengths[self.last] = stop - max(low, self.last)
-        if i < j:
-            return [Stretch(self.up[k], self.down[k], n) for k, n in lengths.items()]
-        return [Stretch(self.down[k], self.up[k], n) for k, n in reversed(lengths.items())]
+        down, _, up = self.table[:, min(low, self.last) : min(stop, self.last + 1) * (low < stop)]
+        return (up, down) if i < j else (down[::-1], up[::-1])
 
-    def sweep(self, stretches: list[Stretch], term: Value, cost: int) -> tuple[Value, Value]:
-        """Put term = (cost + away * term) / toward at each state. Gives the last and their sum."""
+    def sweep(self, i: int, j: int, term: Value, cost: int) -> tuple[Value, Value]:
+        """Put term = (cost + away * term) / toward at each state from i to just before j.
+
+        Gives the last and their sum.
+        """
+        if i < j:
+            middle = min(max(i, self.last), j)
+            term, first = self._varying(*self.along(i, middle), term, cost)
+            term, second = self._constant(self.p, self.q, j - middle, term, cost)
+        else:
+            middle = max(min(i, self.last - 1), j)
+            term, first = self._constant(self.q, self.p, i - middle, term, cost)
+            term, second = self._varying(*self.along(middle, j), term, cost)
+        return term, first + second
+
+    def _varying(self, toward: Array, away: Array, term: Value, cost: int) -> tuple[Value, Value]:
+        if len(toward) > 100 and not self.is_exact:  # Both answers are linear in term and cost.
+            a = recurrence(toward, away, 1, 0)
+            b = recurrence(toward, away, 0, 1) if cost else [0, 0]
+            return a[0] * term + b[0], a[1] * term + b[1]
         total = self.value(0)
-        for k, (toward, away, n) in enumerate(stretches):
+        for k, (p, q) in enumerate(zip(toward.tolist(), away.tolist(), strict=True)):
             if self.is_exact:
                 length = max(term.height_bits(), total.height_bits()) * 3 // 10
-                DIGITS.check(length * (len(stretches) - k), "The exact sum", _USE_FLOATS)
-            if n == 1:
-                term = (cost + self.value(away) * term) / self.value(toward)
-                total += term
-            elif toward == away:
-                gain = cost / self.value(toward)
-                total += n * term + n * (n + 1) // 2 * gain
-                term += n * gain
-            else:
-                # The distance from the fixed point is multiplied by the same ratio at each state.
-                ratio, fixed = self.value(away / toward), cost / self.value(toward - away)
-                first = (term - fixed) * ratio
-                last = first if first == 0 else first * self.power(away / toward, n - 1)
-                total += n * fixed + (first - last * ratio) / (1 - ratio)
-                term = fixed + last
+                DIGITS.check(length * (len(toward) - k), "The exact sum", _USE_FLOATS)
+            total += (term := (cost + q * term) / p)
         return term, total
+
+    def _constant(self, toward: Fraction, away: Fraction, n: int, term: Value, cost: int) -> Any:
+        if n == 0 or toward == away:
+            gain = self.value(cost / toward if n else 0)
+            return term + n * gain, n * term + n * (n + 1) // 2 * gain
+        # The distance from the fixed point is multiplied by the same ratio at each state.
+        ratio, fixed = self.value(away / toward), self.value(cost / (toward - away))
+        first = (term - fixed) * ratio
+        last = first if first == 0 else first * self.power(away / toward, n - 1)
+        return fixed + last, n * fixed + (first - last * ratio) / (1 - ratio)
 
     def power(self, ratio: Fraction, n: int) -> Value:
         if self.is_exact:
@@ -107,51 +124,38 @@ class Rates:
 
 def read_rates(up: Any, down: Any) -> Rates:
     """Check two sequences, and extend both to the same length."""
-    given = _listed(up, "up"), _listed(down, "down")
-    ups, downs = _probabilities(given[0], "up"), _probabilities(given[1], "down")
-    exact = not any(isinstance(p, float) for p in ups + downs)
-    if not exact:
-        ups, downs = [float(p) for p in ups], [float(p) for p in downs]
-    types = set(map(type, given[0] + given[1]))
-    eps = 0 if exact else last_place(types)
-    # A sum may pass 1 by as much as a matrix row may. A shortfall is a chance of staying put,
-    # unless it is only the last place: 0.7 and 0.3 leave none.
-    least, most = (1, 1) if exact else (1 - Fraction(2 * eps), 1 + Fraction(rounding_of(types)))
-    first = downs[0]
-    if first and len(downs) > 1 and not any(is_same(first, q, eps) for q in (downs[1], 1 - ups[0])):
+    (ups, error), (downs, other) = _probabilities(up, "up"), _probabilities(down, "down")
+    each, exact = np.arange(max(len(ups), len(downs), 2)), ups.is_exact and downs.is_exact
+    p, q = ((r.array if exact else r.floats()).take(each, mode="clip") for r in (ups, downs))
+    error = 0 if exact else max(error, other)
+    eps = error if error != ROUNDING else sys.float_info.epsilon
+    if q[0] and len(downs) > 1 and not any(is_same(q[0], r, eps) for r in (q[1], 1 - p[0])):
         raise ValueError(
-            f"down[0] is {first}, but there is no step down from 0. If the list starts at state 1, "
+            f"down[0] is {q[0]}, but there is no step down from 0. If the list starts at state 1, "
             "put a 0 in front. If it starts at state 0, make its first value 0."
         )
-    rows = []
-    for i in range(max(len(ups), len(downs), 2)):
-        p, q = Fraction(ups[min(i, len(ups) - 1)]), Fraction(downs[min(i, len(downs) - 1)])
-        if (total := p + q) > most:
-            raise ValueError(
-                f"At state {i}, up and down sum to {total if exact else float(total)}, "
-                f"which is more than 1. Lower one{': down[0] may always be 0' * (not i)}. {_RATES}"
-            )
-        if total >= least:
-            p, q = p / total, q / total
-        rows.append((p, q if i else Fraction(0)))
-    if is_same(p, q, eps):  # These two decide whether the chain is recurrent.
-        rows[-1] = ((p + q) / 2,) * 2
-    return Rates(rows, exact)
-
-
-def last_place(types: Iterable[type]) -> float:
-    """The rounding of the least precise of some types of float."""
-    return max(
-        float(np.finfo(t).eps) for t in (float, *types) if issubclass(t, float | np.floating)
-    )
+    # A sum may pass 1 by as much as a matrix row may. A shortfall is a chance of staying put,
+    # unless it is only the last place: 0.7 and 0.3 leave none.
+    for i in np.flatnonzero((total := p + q) > 1 + error):
+        fault = f"At state {i}, up and down sum to {total[i]}, which is more than 1."
+        raise ValueError(f"{fault} Lower one{': down[0] may always be 0' * (not i)}. {_RATES}")
+    is_full = total >= 1 - 2 * eps
+    table = np.array([q, np.where(is_full, 0 * p, 1 - total), p]) / np.where(is_full, total, 1)
+    table[:2, 0] = 0 * p[0], table[:2, 0].sum()  # The step down from 0 stays put.
+    a, b = Fraction(answer(p[-1])), Fraction(answer(q[-1]))
+    a, b = (a / (a + b), b / (a + b)) if is_full[-1] else (a, b)
+    if is_same(a, b, eps):  # These two decide whether the chain is recurrent.
+        a = b = (a + b) / 2
+        table[::2, -1] = table[::2, -1].sum() / 2
+    return Rates(table, a, b)
 
 
 def is_same(p: Any, q: Any, eps: float) -> bool:
     """Whether they differ by no more than a few roundings of `eps`, as 1 - 0.97 and 0.03 do."""
-    return bool(abs(p - q) <= min(16 * eps, 2 * eps + 4e-15, 1e-4 * (p + q)))
+    return bool(abs(p - q) <= min(16 * eps, 2 * eps + 4e-15, 1e-4 * (p + q)) if eps else p == q)
 
 
-def _listed(given: Any, name: str) -> list[Any]:
+def _probabilities(given: Any, name: str) -> tuple[Numbers, float]:
     shuffled = hasattr(given, "keys") and list(given.keys()) != list(range(len(given)))  # A Series.
     if callable(given) or isinstance(given, Mapping | Set) or shuffled:
         raise TypeError(
@@ -159,18 +163,13 @@ def _listed(given: Any, name: str) -> list[Any]:
             "its last value repeats forever. For a formula in the state, use CountableChain."
         )
     if isinstance(given, str) or not np.iterable(given):
-        return [given]
+        given = [given]
     given = given.to_pylist() if hasattr(given, "to_pylist") else given
     values = list(islice(given, _VALUES.most + 1))
     _VALUES.check(len(values), f"So far, {name}", "List fewer, or give a rule to CountableChain.")
     if not values:
         raise ValueError(f"{name} is empty. Give at least one probability.")
-    return values
-
-
-def _probabilities(values: Iterable[Any], name: str) -> list[Number]:
-    numbers = [read_number(p, f"{name}[{i}]") for i, p in enumerate(values)]
-    for i, p in enumerate(numbers):
-        if not (RESIDUE if isinstance(p, float) else 0) <= p <= 1:
-            raise ValueError(f"{name}[{i}] is {p}. Give a probability, from 0 to 1. {_RATES}")
-    return [0.0 if p < 0 else p for p in numbers]
+    p, error = read_numbers(values, lambda i: f"{name}[{i}]")
+    for i in np.flatnonzero((p.array < (0 if p.is_exact else RESIDUE)) | (p.array > 1)):
+        raise ValueError(f"{name}[{i}] is {p.array[i]}. Give a probability, from 0 to 1. {_RATES}")
+    return p.where(p.array > 0, 0), error

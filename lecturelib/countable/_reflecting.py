@@ -5,11 +5,13 @@ It is the simplest birth-death chain, and already shows all three kinds of recur
 
 from fractions import Fraction
 
-from lecturelib._core.data.numbers import Number
+import numpy as np
+
+from lecturelib._core.data.numbers import Number, Numbers
 from lecturelib._core.reading.arguments import read_count, read_number
 from lecturelib.countable._birth_death import BirthDeathChain
 from lecturelib.countable._chain import Recurrence
-from lecturelib.countable._rates import Rates, is_same, last_place
+from lecturelib.countable._rates import Rates, is_same
 from lecturelib.inputs import Real
 
 
@@ -38,9 +40,10 @@ class ReflectingWalk(BirthDeathChain):
                 f"p is {p}. Give a probability strictly between 0 and 1. For a walk that goes "
                 "only one way, use BirthDeathChain."
             )
-        is_fair = isinstance(given, float) and is_same(given, 1 - given, last_place([type(p)]))
-        self._p = up = Fraction(0.5 if is_fair else given)  # In floats, 1 - p would be rounded.
-        self._rates = Rates([(up, Fraction(0)), (up, 1 - up)], isinstance(given, Fraction))
+        eps = float(np.finfo(type(p) if isinstance(p, np.floating) else float).eps)
+        up = 0.5 if isinstance(given, float) and is_same(given, 1 - given, eps) else given
+        table, self._p = Numbers.of([0, 1 - up, 1 - up, 0, up, up]).array, Fraction(up)
+        self._rates = Rates(table.reshape(3, 2), self._p, 1 - self._p)  # With no rounding.
 
     def __repr__(self) -> str:
         return f"ReflectingWalk({self._written(self._rates.up)})"

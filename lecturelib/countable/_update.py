@@ -8,9 +8,12 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
-import numpy as np
-
-from lecturelib._core.reading.rules import Row
+from lecturelib._core.data.matrix import Matrix
+from lecturelib._core.data.states import States
+from lecturelib._core.listing.reach import reachable
+from lecturelib._core.reading.arguments import Run
+from lecturelib._core.reading.rules import Row, watched
+from lecturelib._core.reading.sets import NOWHERE
 from lecturelib._core.sampling.moves import Moves
 from lecturelib._core.sampling.walks import Walk
 from lecturelib.countable._chain import CountableChain
@@ -76,8 +79,12 @@ class UpdateChain(CountableChain):
         update, moves = self._update, self._moves
         return moves.law_of([update(x, move) for move in moves.each], x)
 
-    def _walk(self, rng: np.random.Generator, sizes: Iterable[range]) -> Walk:
-        moves = self._moves.draw(rng, sizes)
+    def _listed(self, starts: list[Any], stop: Any) -> tuple[States, Matrix]:
+        rule = watched(self._row, stop or NOWHERE, merged=starts)
+        return reachable(rule, starts, stop or (), self._update, self._moves)
+
+    def _walk(self, run: Run) -> Walk:
+        moves = self._moves.draw(run)
         return lambda x: accumulate(moves, self._update, initial=x)
 
 
@@ -99,8 +106,8 @@ class _MoveCoupling(Coupling):
         is_sound = self._moves.are_as_likely(partners) and not any(None in after for after in row)
         return row if is_sound else self._checked(pair, row)
 
-    def _walk(self, rng: np.random.Generator, sizes: Iterable[range]) -> Walk:
-        moves, partner, update = self._moves.draw(rng, sizes), self._partner, self._update
+    def _walk(self, run: Run) -> Walk:
+        moves, partner, update = self._moves.draw(run), self._partner, self._update
 
         @lru_cache(maxsize=4096)
         def check(pair: Any) -> None:

@@ -1,13 +1,10 @@
 """What the coloring chain and the spin systems share: a step changes the value at one vertex."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
-from lecturelib._core.data.loops import batches, growing
 from lecturelib._core.data.numbers import Array
-from lecturelib._core.data.paths import recorded
+from lecturelib._core.reading.arguments import Run
 from lecturelib._core.reading.graphs import Graph
 from lecturelib._core.sampling.walks import Walk
 from lecturelib.countable._chain import CountableChain
@@ -35,17 +32,12 @@ class VertexChain(CountableChain):
         keys = list(start.keys()) if hasattr(start, "keys") else [0]
         return all(isinstance(x, tuple) and x not in self._graph.vertices for x in keys or [0])
 
-    def _run(
-        self, x: Any, rng: np.random.Generator, sizes: Iterable[range], steps: int, every: int
-    ) -> Iterator[Any]:
-        """The states at times 0, every, ..., over batches of steps that add up to `steps`."""
+    def _states(self, x: Any, run: Run) -> Iterator[Any]:
+        """The states at times 0, `every`, ..."""
         raise NotImplementedError
 
-    def _walk(self, rng: np.random.Generator, sizes: Iterable[range]) -> Walk:
-        return lambda x: self._run(x, rng, growing(), 0, 1)  # Each run has batches of its own.
+    def _walk(self, run: Run) -> Walk:
+        return lambda x: self._states(x, run)  # From each start, the batches begin anew.
 
-    def _path(
-        self, x: Any, steps: int, record: Any, every: int, rng: np.random.Generator, progress: bool
-    ) -> Array:
-        states = self._run(x, rng, batches(steps, progress, 16_384), steps, every)
-        return recorded(states, steps // every, record)
+    def _path(self, x: Any, run: Run) -> Array:
+        return run.path(self._states(x, run), is_thinned=True)

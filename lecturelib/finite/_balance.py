@@ -11,10 +11,10 @@ import numpy as np
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import TINY, Array, Number, Numbers, number_text
 from lecturelib._core.data.states import States
-from lecturelib.finite._structure import Structure
+from lecturelib.finite._structure import Structure, once
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, slots=True)
 class BalanceViolation:
     r"""Two states whose flows to each other differ.
 
@@ -47,8 +47,9 @@ def balancing_weights(structure: Structure, chosen: Array, rounding: float) -> N
     if not (back := P.back).is_positive().all():
         return None
     # Balance along a spanning tree fixes the weights. It remains to check the other moves.
-    child, (depth, parent) = np.arange(P.n), structure.forest
-    ratios = (P[parent, child] / P[child, parent]).where(chosen & (depth > 0), 1)
+    depth, parent = structure.forest
+    tree = (parent[y] == x) & (x != y)
+    ratios = (P.values[tree] / back[tree]).sum_by(y[tree], P.n).where(chosen & (depth > 0), 1)
     pi = ratios.products_up(parent).where(chosen, 0)
     slack = 2 * np.sqrt(depth[x] + depth[y] + 1) * rounding  # Errors add up around a cycle.
     for k in slice(-20, None), slice(None):  # Most chains fail at once, so try a few moves first.
@@ -57,14 +58,20 @@ def balancing_weights(structure: Structure, chosen: Array, rounding: float) -> N
     return pi
 
 
+@once
+def close_balance(structure: Structure) -> Numbers | None:
+    """Weights that balance the closed classes as closely as floats can show, and so give π."""
+    return balancing_weights(structure, structure.recurrent, 2e-14)
+
+
 def is_balanced(structure: Structure) -> bool:
     """Whether some positive weights balance every move inside a closed class."""
-    P = structure.inner.only(structure.recurrent[structure.inner.sources])
-    x, y = P.sources, P.targets
-    tree_edges = structure.recurrent.sum() - structure.closed.sum()
-    if (x != y).sum() == 2 * tree_edges and P.back.is_positive().all():
+    recurrent = structure.recurrent
+    P = structure.inner.only(recurrent[structure.inner.sources])
+    tree_edges = recurrent.sum() - structure.closed.sum()
+    if (P.sources != P.targets).sum() == 2 * tree_edges and P.back.is_positive().all():
         return True  # A tree has no cycle to break the balance, and its weights may be very long.
-    return balancing_weights(structure, structure.recurrent, P.rounding) is not None
+    return bool(close_balance(structure) or balancing_weights(structure, recurrent, P.rounding))
 
 
 def unbalanced(P: Matrix, pi: Numbers, rounding: float) -> Array:
@@ -80,10 +87,8 @@ def unbalanced(P: Matrix, pi: Numbers, rounding: float) -> Array:
 
 
 def violations(P: Matrix, states: States, pi: Numbers, rounding: float) -> list[BalanceViolation]:
-    pairs = np.array([P.sources, P.targets])[:, unbalanced(P, pi, rounding)]
-    x, y = np.unique(np.sort(pairs, axis=0), axis=1)
+    x, y = np.sort(np.array([P.sources, P.targets])[:, unbalanced(P, pi, rounding)], axis=0)
+    x, y = np.divmod(np.unique(x * np.int64(P.n) + y), P.n)
     forward, backward = (pi[x] * P[x, y]).answers().tolist(), (pi[y] * P[y, x]).answers().tolist()
-    return [
-        BalanceViolation(states.labels[i], states.labels[j], *flows)
-        for i, j, *flows in zip(x, y, forward, backward, strict=True)
-    ]
+    ends = (map(states.labels.__getitem__, end.tolist()) for end in (x, y))
+    return list(map(BalanceViolation, *ends, forward, backward))

@@ -17,9 +17,7 @@ def bottleneck_ratio(structure: Structure, inside: Array) -> Number:
     x, y = P.sources, P.targets
     mass = pi.sum_by(inside.astype(int), 2)
     if not mass.is_positive().all():
-        raise ValueError(
-            "The set, or else the rest, has no stationary mass. Split the recurrent states."
-        )
+        raise ValueError("The set, or the rest, has no stationary mass. Split the recurrent class.")
     out = inside[x] & ~inside[y]
     flow = (pi[x[out]] * P.values[out]).total()
     return answer((flow / mass).entries().max())  # The smaller side gives the larger ratio.
@@ -54,13 +52,13 @@ def sweep_cut(structure: Structure) -> Array:
     order = np.argsort(second_eigenpair(structure)[1], kind="stable")
     best, least = order[:1], np.inf
     x, y = np.argsort(order)[np.array([P.sources, P.targets])]
-    out = _flows_across(x[x < y], y[x < y], (pi[P.sources] * P.entries)[x < y], P.n)[:-1]
+    up = np.flatnonzero(x < y)
+    out = _flows_across(x[up], y[up], pi[P.sources[up]] * P.entries[up], P.n)[:-1]
     # The flow back is the same. Each side is added up from its own end, to keep its digits.
     for states, flow in (order, out), (order[::-1], out[::-1]):
         mass = pi[states].cumsum()[:-1]
-        ratios = np.where(
-            (mass > TINY) & (mass <= 0.5 + 1e-12), flow / np.maximum(mass, TINY), np.inf
-        )
+        is_small_side = (mass > TINY) & (mass <= 0.5 + 1e-12)
+        ratios = np.divide(flow, mass, out=np.full(P.n - 1, np.inf), where=is_small_side)
         if ratios.min() < least * (1 - 1e-9):
             best, least = states[: ratios.argmin() + 1], ratios.min()
     return best
@@ -70,7 +68,7 @@ def _flows_across(x: Array, y: Array, flow: Array, n: int) -> Array:
     """For each k, the total flow of the moves with x ≤ k < y. Subtracting would lose a tiny one."""
     total, cuts = np.zeros(n), np.arange(n)
     while len(x):  # Add to the odd cut at each end of a move. Then take the cuts two at a time.
-        total += (np.bincount(x, flow * (x % 2), n) + np.bincount(y - 1, flow * (y % 2), n))[cuts]
-        x, y, cuts = (x + 1) // 2, y // 2, cuts // 2
-        x, y, flow = x[x < y], y[x < y], flow[x < y]
+        total += (np.bincount(x, flow * (x & 1), n) + np.bincount(y - 1, flow * (y & 1), n))[cuts]
+        kept = np.flatnonzero((x := (x + 1) >> 1) < (y := y >> 1))
+        x, y, flow, cuts = x[kept], y[kept], flow[kept], cuts >> 1
     return total

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable
+from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -11,16 +12,12 @@ from lecturelib._core.data import display
 from lecturelib._core.data.budgets import MEMORY
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Number, Numbers, answer
-from lecturelib._core.data.paths import read_path, recorded
+from lecturelib._core.data.paths import read_path
 from lecturelib._core.data.states import States
 from lecturelib._core.linalg import mixing, powers
 from lecturelib._core.reading.adjacency import read_adjacency
-from lecturelib._core.reading.arguments import read_count, read_eps, read_first_time
-from lecturelib._core.reading.distributions import (
-    read_distribution,
-    read_function,
-    read_start,
-)
+from lecturelib._core.reading.arguments import Run, read_count, read_eps, read_first_time
+from lecturelib._core.reading.distributions import read_distribution, read_function, read_start
 from lecturelib._core.reading.rules import Row
 from lecturelib._core.reading.sets import read_subset, read_targets
 from lecturelib._core.reading.tables import read_chain
@@ -86,7 +83,8 @@ class MarkovChain(Chain):
 
     @cached_property
     def _matrix(self) -> Array:
-        return self._P.laid_out(self._P.answers(), self._P.values.like(0).answers()[0])
+        P = self._P
+        return P.laid_out(P.values.answers(), Fraction(0)) if P.is_exact else P.dense()
 
     @cached_property
     def _alias_table(self) -> AliasTable:
@@ -207,8 +205,7 @@ class MarkovChain(Chain):
             >>> MarkovChain([["1/4", "3/4"], [1, 0]]).to_sparse().nnz
             3
         """
-        matrix: csr_array[np.float64, tuple[int, int]] = self._P.sparse()
-        return matrix
+        return cast("csr_array[np.float64, tuple[int, int]]", self._P.sparse().copy())
 
     def to_networkx(self) -> "nx.DiGraph[Any]":
         """The transition graph, with the probability of each move as its edge's `"weight"`.
@@ -224,11 +221,9 @@ class MarkovChain(Chain):
 
         if None in self._states:
             raise ValueError("NetworkX does not allow None as a vertex. Give that state a name.")
-        graph: nx.DiGraph[Any] = nx.DiGraph()
-        graph.add_nodes_from(self.states)
-        for (x, y), p in self._P.labeled(self.states).items():
-            graph.add_edge(x, y, weight=p)
-        return graph
+        graph: Any = nx.empty_graph(self.states, nx.DiGraph)
+        graph.add_weighted_edges_from((*z, p) for z, p in self._P.labeled(self.states).items())
+        return cast("nx.DiGraph[Any]", graph)
 
     def classes(self) -> list[CommunicatingClass]:
         """The communicating classes, in the order of their first states.
@@ -361,7 +356,7 @@ class MarkovChain(Chain):
             >>> weather.path_probability(["sun", "sun", "rain"])
             Fraction(3, 16)
         """
-        return powers.product_along(self._P, [self._states.position(x) for x in read_path(path)])
+        return powers.product_along(self._P, self._states.places(read_path(path)))
 
     def path_log_probability(self, path: Iterable[State]) -> float:
         """The natural logarithm of `path_probability`, which does not underflow on a long path.
@@ -376,8 +371,8 @@ class MarkovChain(Chain):
             >>> round(coin.path_log_probability("HT" * 1000), 2)  # 1,999 times ln(1/2)
             -1385.6
         """
-        x = np.array([self._states.position(state) for state in read_path(path)])
-        return float(self.to_float()._P[x[:-1], x[1:]].logs().sum())
+        p, counts = self._P.along(self._states.places(read_path(path)))
+        return float((p.logs() * counts).sum())
 
     def is_reversible(self, pi: Distribution | None = None) -> bool:
         r"""Whether $\pi(x) P(x, y) = \pi(y) P(y, x)$ for all states $x$ and $y$.
@@ -559,7 +554,8 @@ class MarkovChain(Chain):
             [6, 7, 8]
         """
         self._require_reversible_class()
-        return frozenset(self.states[x] for x in _bottlenecks.sweep_cut(self.to_float()._structure))
+        cut = _bottlenecks.sweep_cut(self.to_float()._structure)
+        return frozenset(map(self.states.__getitem__, cut.tolist()))
 
     def tv_distances(self, steps: int, start: Start = None) -> Array:
         r"""The total variation distance from $X_t$ to $\pi$ at t = 0..steps, in floats.
@@ -658,10 +654,8 @@ class MarkovChain(Chain):
             >>> ruin.hitting_probabilities(1, from_time=0)[1]
             Fraction(1, 1)
         """
-        (goal, avoided), first = (
-            read_targets(self._states, targets, avoid),
-            read_first_time(from_time),
-        )
+        goal, avoided = read_targets(self._states, targets, avoid)
+        first = read_first_time(from_time)
         return self._vector(_hitting.hitting_probabilities(self._P, goal, avoided, first))
 
     def mean_hitting_times(self, *targets: StateSet, from_time: int = 1) -> StateVector:
@@ -723,8 +717,7 @@ class MarkovChain(Chain):
         return read_subset(self._states, given, name, may_be_empty=name == "stop")
 
     def _spread_out(self, start: Row) -> Numbers:
-        places = np.array(list(map(self._states.position, start)))
-        return Numbers.of(list(start.values())).sum_by(places, len(self))
+        return Numbers.of(list(start.values())).sum_by(self._states.places(start), len(self))
 
     def _distribution(self, t: int, start: Row) -> StateVector:
         return self._vector(powers.distribution(self._P, self._spread_out(start), t).answers())
@@ -732,16 +725,12 @@ class MarkovChain(Chain):
     def _first_passage(self, start: Row, target: Array, horizon: int) -> Array:
         return _hitting.first_passage(self._P, self._spread_out(start), target, horizon)
 
-    def _path(
-        self, x: Any, steps: int, record: Any, every: int, rng: np.random.Generator, progress: bool
-    ) -> Array:
-        labels, first = self._states.array, self._states.position(x)
-        path = self._alias_table.path(labels, steps, every, first, rng, progress)
-        return path if record is None else recorded(iter(path.tolist()), steps // every, record)
+    def _path(self, x: Any, run: Run) -> Array:
+        path = self._alias_table.path(self._states.array, self._states.position(x), run)
+        return path if run.record is None else run.path(iter(path.tolist()), is_thinned=True)
 
     def _passage_times(self, sample: Sample, target: Array) -> Array:
-        starts = np.array(list(map(self._states.positions.get, sample.starts)), int)
-        return self._alias_table.passages(sample, starts, target)
+        return self._alias_table.passages(sample, self._states.places(sample.starts), target)
 
     def _whole(self) -> tuple[States, Matrix]:
         return self._states, self._P

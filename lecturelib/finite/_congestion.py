@@ -7,7 +7,7 @@ ratio of an edge's load to its flow $\pi(a) P(a, b)$. If the chain is reversible
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -39,36 +39,30 @@ class Congestion:
 
 
 def congestion(structure: Structure, states: States, path: Callable[[Any, Any], Any]) -> Congestion:
-    _STATES.check(
-        len(states), "Following every path", "Take a smaller chain, or use .spectral_gap()."
-    )
+    _STATES.check(len(states), "Following every path", "Take fewer, or use .spectral_gap().")
     P, pi = structure.P, stationary_laws(structure, may_iterate=False)
     edges = {edge: k for k, edge in enumerate(P.labeled(states.labels))}
-    load = P.values * 0
+    # A state that is repeated at once adds no step.
+    load, number = P.values * 0, edges | {(x, x): -1 for x in states}
     for i, x in enumerate(states):
-        paths = [_steps(path(x, y), x, y, edges) if x != y else [] for y in states]
-        lengths, used = (
-            np.array(list(map(len, paths))),
-            np.array([k for steps in paths for k in steps]),
-        )
-        carried = (pi[i : i + 1] * pi * lengths)[np.arange(P.n).repeat(lengths)]
-        load = load.followed_by(carried).sum_by(np.append(np.arange(len(edges)), used), len(edges))
+        paths = [_steps(path(x, y), x, y, number) if x != y else [] for y in states]
+        used = np.fromiter(chain.from_iterable(paths), np.intp)
+        y = np.arange(P.n).repeat(list(map(len, paths)))[used >= 0]
+        carried = (pi[i : i + 1] * pi * np.bincount(y, minlength=P.n))[y]
+        groups = np.append(np.arange(len(edges)), used[used >= 0])
+        load = load.followed_by(carried).sum_by(groups, len(edges))
     ratios = (load / (pi[P.sources] * P.values)).entries()
     worst = np.argmax(ratios >= ratios.max() * (1 if P.is_exact else 1 - 1e-12))
     return Congestion(answer(ratios.max()), list(edges)[worst])
 
 
 def _steps(path: Any, x: Any, y: Any, edges: dict[Any, int]) -> list[int]:
-    """The numbers of the edges on a path. A state that is repeated at once adds no step."""
+    """The numbers of the edges on a path."""
     is_plain = type(path) is list and path and isinstance(path[0], type(x))
     path = path if is_plain else read_path(path)
     if (path[0], path[-1]) != (x, y):
-        raise ValueError(
-            f"path({x!r}, {y!r}) goes from {path[0]!r} to {path[-1]!r}. List both of its ends."
-        )
+        raise ValueError(f"path{x, y} goes from {path[0]!r} to {path[-1]!r}. List both its ends.")
     try:
-        return [edges[step] for step in pairwise(path) if step[0] != step[1]]
+        return list(map(edges.__getitem__, pairwise(path)))
     except KeyError as error:
-        raise ValueError(
-            f"path({x!r}, {y!r}) takes the step {error}, but the chain cannot."
-        ) from None
+        raise ValueError(f"path{x, y} takes the step {error}, but the chain cannot.") from None

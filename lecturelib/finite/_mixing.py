@@ -45,6 +45,8 @@ def absolute_gap(structure: Structure) -> float:
         if 2 * P[np.arange(P.n), np.arange(P.n)].floats().min() >= gap:
             return min(gap, 1.0)
         rest = 1 + spectrum.end_of_spectrum(P, stationary_laws(structure).floats(), sign=-1)[0]
+    elif P.n > 200 and len(structure.roots) == 1 and (modulus := spectrum.second_modulus(P)):
+        return 1 - modulus
     else:
         gap, rest = 1.0, 1 - float(np.abs(eigenvalues(structure, 2)[1:]).max(initial=0))
     if rest < 1e-13:

@@ -4,7 +4,7 @@ Each closed class has exactly one, and it is 0 outside that class.
 """
 
 from collections.abc import Callable
-from weakref import WeakKeyDictionary
+from typing import Any
 
 import numpy as np
 
@@ -14,29 +14,22 @@ from lecturelib._core.data.numbers import Array, Numbers
 from lecturelib._core.data.states import States
 from lecturelib._core.linalg.elimination import small_stationary, solve
 from lecturelib._core.linalg.iteration import limit_by_iteration
-from lecturelib.finite._balance import balancing_weights, is_balanced, violations
-from lecturelib.finite._structure import Structure
-
-# Balance stands in for a solve only if it holds about as closely as floats can show.
-_LAST_PLACES = 2e-14
-
-_solved: WeakKeyDictionary[Structure, Numbers] = WeakKeyDictionary()
+from lecturelib.finite._balance import close_balance, is_balanced, violations
+from lecturelib.finite._structure import Structure, once
 
 
 def _unless_quicker(solved: Callable[[Structure], Numbers]) -> Callable[..., Numbers]:
     """Solve once, and only with no shortcut. If that is too much work, run the chain instead."""
+    kept = once(lambda structure: _shortcut(structure) or solved(structure))
 
-    def laws(structure: Structure, *, may_iterate: bool = True) -> Numbers:
-        P = structure.P
-        if structure not in _solved:
-            try:
-                _solved[structure] = _shortcut(structure) or solved(structure)
-            except TooLarge:
-                pi = may_iterate and limit_by_iteration(P, structure.class_of, structure.recurrent)
-                if not pi:
-                    raise
+    def laws(structure: Structure, *, may_iterate: bool = True) -> Any:
+        try:
+            return kept(structure)
+        except TooLarge:
+            P, class_of = structure.P, structure.class_of
+            if may_iterate and (pi := limit_by_iteration(P, class_of, structure.recurrent)):
                 return pi
-        return _solved[structure]
+            raise
 
     return laws
 
@@ -56,20 +49,16 @@ def _shortcut(structure: Structure) -> Numbers | None:
     if len(structure.roots) == 1 and (pi := _uniform(P) or small_stationary(P)):
         return pi
     # Weights in detailed balance are stationary, and quicker to find.
-    is_worth = P.is_exact or P.density < 0.1
-    weights = balancing_weights(structure, structure.recurrent, _LAST_PLACES) if is_worth else None
+    weights = close_balance(structure) if P.is_exact or P.density < 0.1 else None
     return weights and weights.shares(structure.class_of)
 
 
 def _uniform(P: Matrix) -> Numbers | None:
     """If the columns of an exact chain sum to 1 too, as a shuffle's do, π is uniform."""
-    if (
-        P.is_exact
-        and P.values.array[P.targets == 0].sum() == 1
-        and (P.values.sum_by(P.targets, P.n).array == 1).all()
-    ):
-        return Numbers(np.ones(P.n, int)) / P.n
-    return None
+    if not P.is_exact or P.values.array[P.targets == 0].sum() != 1:
+        return None
+    columns = P.values.sum_by(P.targets, P.n)
+    return columns / P.n if (columns.array == 1).all() else None
 
 
 def rounded_law(exact: Structure, rounded: Structure) -> Array:

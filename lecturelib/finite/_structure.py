@@ -4,9 +4,11 @@ Two states *communicate* if each can reach the other. A class of such states is 
 leaves it. In a finite chain, the recurrent states are those of the closed classes.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -100,14 +102,9 @@ class Structure:
         return bool(self.closed.sum() == 1 and self.periods[self.closed][0] == 1)
 
     def classes(self, states: States) -> list[CommunicatingClass]:
-        return [
-            CommunicatingClass(
-                tuple(map(states.labels.__getitem__, inside.tolist())), closed, period or None
-            )
-            for inside, closed, period in zip(
-                self.members, self.closed.tolist(), self.periods.tolist(), strict=True
-            )
-        ]
+        members = (tuple(map(states.labels.__getitem__, some.tolist())) for some in self.members)
+        periods = [period or None for period in self.periods.tolist()]
+        return list(map(CommunicatingClass, members, self.closed.tolist(), periods))
 
     def require_recurrent(self, states: States) -> None:
         if not self.recurrent.all():
@@ -126,6 +123,12 @@ class Structure:
                 f"distribution: {shown}{', ...' if count > 6 else ''}. "
                 "Use .stationary_distributions()."
             )
+
+
+def once(find: Callable[[Structure], Any]) -> Callable[[Structure], Any]:
+    """Keep what is found for as long as the chain lives."""
+    kept = WeakKeyDictionary[Structure, Any]()
+    return lambda key: kept[key] if key in kept else kept.setdefault(key, find(key))
 
 
 def can_reach(P: Matrix, goal: Array, stop: Array) -> Array:

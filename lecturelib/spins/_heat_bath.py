@@ -1,7 +1,7 @@
 """Long runs of the heat bath: at a random vertex, or in sweeps over whole classes of vertices."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,34 +9,27 @@ from lecturelib._core.data.budgets import OPERATIONS
 from lecturelib._core.data.loops import Loop, batches
 from lecturelib._core.data.numbers import Array
 from lecturelib._core.listing.assignments import greedy
+from lecturelib._core.reading.arguments import Run
 from lecturelib.spins._model import Model
 
 _UPDATES = OPERATIONS.per(2, "updates")
 
 
-def at_random_vertices(
-    model: Model, x: Array, rng: np.random.Generator, sizes: Iterable[range], steps: int = 0
-) -> Iterator[tuple[Array, Array]]:
+def at_random_vertices(model: Model, x: Array, run: Run) -> Iterator[tuple[Array, Array]]:
     """Update x in place, and give the draws of each batch with the spins that they led to."""
-    _UPDATES.check(steps, "This run", "Take fewer steps.")
+    _UPDATES.check(run.steps, "This run", "Take fewer steps.")
     graph, loop = model.graph, _two_spins if model.q == 2 else _any_spins
     tables = model.chances if model.q == 2 else (*model.finite_logs, np.empty(model.q))
     arguments = graph.starts.astype(np.uint32), graph.targets.view(np.uint32), x, *tables
-    for batch in sizes:
-        draws, spins = rng.random(len(batch)), np.empty_like(x, shape=len(batch))
-        loop.prepared(max(steps, len(batch)) * model.q)(*arguments, draws, spins)
+    for batch in run.batches(16_384):
+        draws, spins = run.rng.random(len(batch)), np.empty_like(x, shape=len(batch))
+        loop.prepared(max(run.steps, len(batch)) * model.q)(*arguments, draws, spins)
         yield draws, spins
 
 
 @Loop
 def _two_spins(
-    starts: Array,
-    targets: Array,
-    x: Array,
-    table: Array,
-    row: Array,
-    draws: Array,
-    got: Array,
+    starts: Array, targets: Array, x: Array, table: Array, row: Array, draws: Array, got: Array
 ) -> None:
     for t, u in enumerate(draws):
         # One draw serves twice: its whole part is the vertex, and the rest decides the spin.
@@ -51,15 +44,9 @@ def _two_spins(
 
 @Loop
 def _any_spins(
-    starts: Array,
-    targets: Array,
-    x: Array,
-    log_A: Array,
-    log_b: Array,
-    odds: Array,
-    draws: Array,
-    got: Array,
-) -> None:
+    starts: Array, targets: Array, x: Array,
+    log_A: Array, log_b: Array, odds: Array, draws: Array, got: Array,
+) -> None:  # fmt: skip
     for t, u in enumerate(draws):
         spot = u * len(x)
         v, top, total = int(spot), -math.inf, 0.0
@@ -76,12 +63,10 @@ def _any_spins(
         got[t] = x[v]
 
 
-def in_sweeps(
-    model: Model, x: Array, sweeps: int, rng: np.random.Generator, progress: bool
-) -> Iterator[Array]:
+def in_sweeps(model: Model, x: Array, run: Run) -> Iterator[Array]:
     """The state after each sweep. No two vertices of a class are neighbors, so they go together."""
     graph, x, (log_A, log_b) = model.graph, x.copy(), model.finite_logs
-    _UPDATES.check(sweeps * graph.n, "This run", "Take fewer sweeps.")
+    _UPDATES.check(run.steps * graph.n, "This run", "Take fewer sweeps.")
     colors = np.arange(graph.max_degree + 1)
     color = np.array(greedy(graph, colors[:, None], colors >= 0, "color", ""))
     classes = []
@@ -90,10 +75,10 @@ def in_sweeps(
         places = np.searchsorted(members, graph.sources[edges]) * model.q
         classes.append((members, places, graph.targets[edges].astype(np.intp)))
     yield x
-    for _ in batches(sweeps, progress, size=1, unit="sweep"):
+    for _ in batches(run.steps, run.progress, size=1, unit="sweep"):
         for members, places, neighbors in classes:
             counts = np.bincount(places + x[neighbors], minlength=len(members) * model.q)
-            u = rng.random(len(members))
+            u = run.rng.random(len(members))
             if model.q == 2:
                 table, row = model.chances
                 x[members] = u < table[row[members] + counts[1::2]]

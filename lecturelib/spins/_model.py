@@ -1,6 +1,6 @@
 """A spin system's graph and weights, checked. Here a spin is its position 0..q-1."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -10,8 +10,12 @@ from lecturelib._core.data.labels import listed
 from lecturelib._core.data.numbers import Array, Numbers
 from lecturelib._core.data.states import States, read_order
 from lecturelib._core.listing.assignments import greedy, read_assignment
-from lecturelib._core.reading.arguments import read_number
-from lecturelib._core.reading.distributions import in_order, value_of_each, with_labels
+from lecturelib._core.reading.distributions import (
+    in_order,
+    read_nonnegative,
+    value_of_each,
+    with_labels,
+)
 from lecturelib._core.reading.graphs import Graph
 
 # It stands for the logarithm of 0 where 0 times it must be 0.
@@ -100,14 +104,12 @@ def read_model(graph: Any, interaction: Any, field: Any, spins: Any) -> Model:
     own = with_labels(interaction, "interaction") if isinstance(interaction, Mapping) else None
     if hasattr(interaction, "iterrows"):
         own = dict(interaction.iterrows())
-    rows = own or in_order(
-        interaction.tolist() if hasattr(interaction, "tolist") else interaction, "interaction"
-    )
+    table = interaction.tolist() if hasattr(interaction, "tolist") else interaction
+    rows = own or in_order(table, "interaction")
     labels = read_order(spins) or States(own or range(len(rows)))
-    given = _by_spin(rows, labels, "interaction")
-    A = _weights([pair for s, row in given for pair in _named(row, labels, f"interaction[{s!r}]")])
-    b = _weights(_named([1] * len(labels) if field is None else field, labels, "field"))
-    q = len(labels)
+    q, names = len(labels), [f"interaction[{s!r}]" for s in labels]
+    A = _weights(_by_spin(rows, labels, "interaction"), names, labels)
+    b = _weights([[1] * q if field is None else field], ["field"], labels)
     transposed = np.arange(q * q).reshape(q, q).T.ravel()
     for k in np.flatnonzero(~A.is_close(A[transposed], 1e-12)):
         s, t = labels.labels[k // q], labels.labels[k % q]
@@ -118,7 +120,7 @@ def read_model(graph: Any, interaction: Any, field: Any, spins: Any) -> Model:
     return Model(graph, labels, A, b)
 
 
-def _by_spin(given: Any, spins: States, name: str) -> list[tuple[Any, Any]]:
+def _by_spin(given: Any, spins: States, name: str) -> Any:
     for key in (key for key in getattr(given, "keys", tuple)() if key not in spins):
         raise ValueError(
             f"{name} has the key {key!r}, which is no spin. Give a weight for each of the spins, "
@@ -127,15 +129,11 @@ def _by_spin(given: Any, spins: States, name: str) -> list[tuple[Any, Any]]:
     return value_of_each(given, spins, name)
 
 
-def _named(row: Any, spins: States, name: str) -> list[tuple[str, Any]]:
-    return [(f"{name}[{s!r}]", value) for s, value in _by_spin(row, spins, name)]
-
-
-def _weights(named: Sequence[tuple[str, Any]]) -> Numbers:
-    values = [read_number(value, name) for name, value in named]
-    for (name, _), value in zip(named, values, strict=True):
-        if value < 0:
-            raise ValueError(f"{name} is {value}. Give a weight, not an energy: math.exp(-energy).")
-    if not any(values):
+def _weights(rows: Any, names: list[str], spins: States) -> Numbers:
+    """Rows with a weight for each spin, one after another."""
+    given = [w for row, name in zip(rows, names, strict=True) for w in _by_spin(row, spins, name)]
+    names = [f"{name}[{s!r}]" for name in names for s in spins]
+    advice = "Give a weight, not an energy: math.exp(-energy)."
+    if not (weights := read_nonnegative(given, names.__getitem__, advice)[0]).is_positive().any():
         raise ValueError("The interaction or the field has no positive weight. Give one.")
-    return Numbers.of(values)
+    return weights

@@ -5,7 +5,7 @@ times $A(s, t)$ for the spin $t$ of each neighbor.
 """
 
 from collections import defaultdict
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -33,8 +33,10 @@ def conditional(model: Model, around: Array) -> Numbers:
 def row(model: Model, x: tuple[Any, ...]) -> Row:
     law, spin = defaultdict[Any, Any](int), [model.spins.positions[s] for s in x]
     for v, around in enumerate(model.graph.neighbors):
-        for s, p in _options(model, tuple(sorted(spin[w] for w in around))):
-            law[*x[:v], s, *x[v + 1 :]] += p
+        y = list(x)
+        for s, p in _options(model, tuple(sorted(map(spin.__getitem__, around)))):
+            y[v] = s
+            law[tuple(y)] += p
     return law
 
 
@@ -56,15 +58,11 @@ def whole(model: Model) -> tuple[States, Matrix]:
         _, firsts, kind = np.unique(states[:, around] @ digit[around], True, True)
         p = conditional(model, states[firsts][:, around]) / n
         x, s = p.is_positive().reshape(-1, q)[kind].nonzero()
-        MOVES.check(
-            count := count + int((s != states[x, v]).sum()),
-            "So far, listing the states",
-            _SMALLER,
-        )
+        count += int((s != states[x, v]).sum())
+        MOVES.check(count, "So far, listing the states", _SMALLER)
         y = numbers.searchsorted(numbers[x] + (s - states[x, v]).astype(digit.dtype) * digit[v])
         moves.append((x, y, p[kind[x] * q + s]))
     sources, targets, chances = zip(*moves, strict=True)
     labels = list(map(tuple, model.spins.array[states].tolist()))
-    return in_sorted_order(
-        labels, np.concatenate(sources), np.concatenate(targets), Numbers.joined(chances)
-    )
+    p = reduce(Numbers.followed_by, chances)
+    return in_sorted_order(labels, np.concatenate(sources), np.concatenate(targets), p)

@@ -14,16 +14,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lecturelib._core.data.loops import batches
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Number, Numbers, answer, ceil_of_log, number_text
-from lecturelib._core.data.paths import recorded
 from lecturelib._core.data.states import States
-from lecturelib._core.reading.arguments import Seed, read_count, read_eps, read_number
+from lecturelib._core.reading.arguments import Run, Seed, read_count, read_eps, read_number
 from lecturelib._core.reading.rules import Row
-from lecturelib._core.sampling import walks
+from lecturelib._core.sampling.walks import draw, vertex_walk
 from lecturelib.countable import VertexChain
-from lecturelib.inputs import Real, Record, SpinState, TransitionMatrix, Values
+from lecturelib.inputs import Real, Record, SpinState, Start, TransitionMatrix, Values
 from lecturelib.spins import _heat_bath, _influence, _moves, _partition, _perfect
 from lecturelib.spins._model import Model, read_model
 
@@ -101,9 +99,8 @@ class SpinSystem(VertexChain):
         spin, once = model.read(x), graph.sources < graph.targets
         ends = spin[graph.sources[once]], spin[graph.targets[once]]
         if model.is_exact:
-            return answer(
-                math.prod([*model.b.array[spin], *model.A.array[ends[0] * model.q + ends[1]]])
-            )
+            edges = model.A.array[ends[0] * model.q + ends[1]]
+            return answer(math.prod([*model.b.array[spin], *edges]))
         return _exp(model.log_b[spin].sum() + model.log_A[ends].sum(), "Give a smaller graph.")
 
     def partition_function(self) -> Number:
@@ -178,12 +175,7 @@ class SpinSystem(VertexChain):
         return ceil_of_log(n / (1 - Fraction(total)), n / read_eps(eps))
 
     def run(
-        self,
-        steps: int,
-        start: SpinState | None = None,
-        *,
-        rng: Seed = None,
-        progress: bool = False,
+        self, steps: int, start: Start = None, *, rng: Seed = None, progress: bool = False
     ) -> tuple[Any, ...]:
         """The state after `steps` updates. It keeps nothing else, so the run may be very long.
 
@@ -198,9 +190,8 @@ class SpinSystem(VertexChain):
             >>> print(gas.weight(gas.run(50_000, rng=0)))
             1
         """
-        steps, generator = read_count(steps, "steps"), np.random.default_rng(rng)
-        x, sizes = self._first(start, generator), batches(steps, progress, size=16_384)
-        deque(_heat_bath.at_random_vertices(self._model, x, generator, sizes, steps), maxlen=0)
+        x = self._first(start, run := Run(steps, rng, progress))
+        deque(_heat_bath.at_random_vertices(self._model, x, run), maxlen=0)
         return self._model.written(x)
 
     def simulate_sweeps(
@@ -225,12 +216,10 @@ class SpinSystem(VertexChain):
             >>> bool(magnet.simulate_sweeps(100, record=sum, rng=0).max() < -80)
             True
         """
-        sweeps, every = read_count(sweeps, "sweeps"), read_count(every, "every", least=1)
-        x = self._first(start, generator := np.random.default_rng(rng))
-        run = islice(
-            _heat_bath.in_sweeps(self._model, x, sweeps, generator, progress), 0, None, every
-        )
-        return recorded(map(self._model.written, run), sweeps // every, record)
+        run = Run(read_count(sweeps, "sweeps"), rng, progress, every, record)
+        states = _heat_bath.in_sweeps(self._model, self._first(start, run), run)
+        kept = islice(states, 0, None, run.every)
+        return run.path(map(self._model.written, kept), is_thinned=True)
 
     def perfect_sample(self, *, rng: Seed = None, progress: bool = False) -> tuple[Any, ...]:
         """A state with exactly the Gibbs distribution, by coupling from the past.
@@ -260,15 +249,10 @@ class SpinSystem(VertexChain):
     def default_start(self) -> tuple[Any, ...]:
         return self._model.written(self._model.greedy)
 
-    def _first(self, start: Any, rng: np.random.Generator) -> Array:
-        x = (
-            self._model.greedy
-            if start is None
-            else self._model.read(*walks.draw(self._start(start), 1, rng))
-        )
-        return x.astype(
-            np.uint8 if self._model.q == 2 else np.int32
-        )  # Small, to stay in the cache.
+    def _first(self, start: Any, run: Run) -> Array:
+        model = self._model
+        x = model.greedy if start is None else model.read(*draw(self._start(start), 1, run.rng))
+        return x.astype(np.uint8 if model.q == 2 else np.int32)  # Small, to stay in the cache.
 
     def _row(self, x: tuple[Any, ...]) -> Row:
         return _moves.row(self._model, x)
@@ -276,14 +260,12 @@ class SpinSystem(VertexChain):
     def _whole(self) -> tuple[States, Matrix]:
         return _moves.whole(self._model)
 
-    def _run(
-        self, x: Any, rng: np.random.Generator, sizes: Iterable[range], steps: int, every: int
-    ) -> Iterator[Any]:
-        spin, labels = self._first(x, rng), self._model.spins.array
-        updates = _heat_bath.at_random_vertices(self._model, spin, rng, sizes, steps)
+    def _states(self, x: Any, run: Run) -> Iterator[Any]:
+        spin, labels = self._first(x, run), self._model.spins.array
+        updates = _heat_bath.at_random_vertices(self._model, spin, run)
         # The draw u picks the vertex ⌊nu⌋.
         changes = (((u * len(x)).astype(np.intp), labels[s]) for u, s in updates)
-        return walks.vertex_walk(labels[spin], changes, every)
+        return vertex_walk(labels[spin], changes, run.every)
 
 
 def _exp(log: float, remedy: str) -> float:

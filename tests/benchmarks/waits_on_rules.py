@@ -41,7 +41,8 @@ def listing(n):
                     found.append(after)
                 sources.append(i)
                 targets.append(j)
-        return csr_array((np.full(len(sources), 1 / n), (sources, targets))).shape[0]
+        rank = np.argsort(sorted(range(len(found)), key=found.__getitem__))  # States are sorted.
+        return csr_array((np.full(len(sources), 1 / n), (rank[sources], rank[targets]))).shape[0]
 
     return lambda: len(ll.UpdateChain(to_top, range(n)).markov_chain(tuple(range(n)))), theirs
 

@@ -100,7 +100,7 @@ def resistance(up, down, i):
     return 1 + terms.sum() + terms[-1] * down[-1] / (up[-1] - down[-1])
 
 
-@job("`hitting_probability` and `expected_visits`, {:,} rates", "NumPy", 2_000, 20_000)
+@job("`hitting_probability` and `expected_visits`, {:,} rates", "NumPy", 9_000, 90_000)
 def escaping(n):
     up, down = rates(n)
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from itertools import chain
 from numbers import Number
 from typing import Any
@@ -22,6 +23,11 @@ ROUNDED = 1e-13
 def native(label: Any) -> Any:
     """Python's own number or string for NumPy's, whose arithmetic can overflow."""
     return label.item() if isinstance(label, _NUMPY) else label
+
+
+def natives(labels: Iterable[Any]) -> tuple[Any, ...]:
+    labels = tuple(labels)
+    return labels if set(map(type, labels)) <= {tuple, *_PLAIN} else tuple(map(native, labels))
 
 
 def parts(labels: Collection[Any]) -> tuple[Collection[Any], set[type]]:
@@ -45,7 +51,8 @@ def refuse_missing(labels: Collection[Any], remedy: str, written: Collection[Any
 
 def refuse_twins(labels: Collection[Any], remedy: str) -> None:
     """Labels that differ only in type, by a stray space or by rounding."""
-    if parts(labels)[1] <= {int, bool} and len(set(map(type, labels))) == 1:
+    is_whole = parts(labels)[1] <= {int, bool} and len(set(map(type, labels))) == 1
+    if is_whole or len(set(map(meaning, labels))) == len(labels):
         return
     first: dict[Any, Any] = {}
     spelled: dict[Any, Any] = {}
@@ -54,9 +61,7 @@ def refuse_twins(labels: Collection[Any], remedy: str) -> None:
         # Texts such as "0" and "00" are two labels. So are "a " and " a", as stretches of text.
         twin = same_text if _forms(twin) == _forms(x) else twin
         if twin is not x and not (type(x) is type(twin) is str and len(x) == len(twin)):
-            raise ValueError(
-                f"{twin!r} and {x!r} look like one state, written in two ways. {remedy}"
-            )
+            raise ValueError(f"{twin!r} and {x!r} look like one state written two ways. {remedy}")
 
 
 def meaning(x: Any, numeral: type = float) -> Any:
@@ -64,17 +69,19 @@ def meaning(x: Any, numeral: type = float) -> Any:
     if isinstance(x, _NESTED):
         items = [meaning(item, numeral) for item in x]
         is_bracketed = isinstance(x, tuple) and len(x) == 1 and not isinstance(x[0], tuple)
-        return items[0] if is_bracketed else (tuple if isinstance(x, tuple) else frozenset)(items)
+        return items[0] if is_bracketed else _like(x, items)
     if isinstance(x, str):
         text = {"True": "1", "False": "0"}.get(x.strip(), x.strip() or x)
         return numeral(text) if _NUMERAL.fullmatch(text) else text
     return float(f"{x:.14g}") if isinstance(x, float) and not x.is_integer() else x
 
 
+def _like(x: Any, items: Iterable[Any]) -> Any:
+    return tuple(items) if isinstance(x, tuple) else frozenset(items)
+
+
 def _forms(x: Any) -> Any:
-    if isinstance(x, _NESTED):
-        return (tuple if isinstance(x, tuple) else frozenset)(map(_forms, x))
-    return form(x)
+    return _like(x, map(_forms, x)) if isinstance(x, _NESTED) else form(x)
 
 
 def form(x: Any) -> Any:
@@ -99,9 +106,7 @@ def rounded(x: Any, before: Any = 0, digits: int = 11) -> Any:
 
     def tidy(y: Any) -> Any:
         if isinstance(y, _NESTED):
-            return (
-                y if (z := (tuple if isinstance(y, tuple) else frozenset)(map(tidy, y))) == y else z
-            )
+            return y if (z := _like(y, map(tidy, y))) == y else z
         if not isinstance(y, float):
             return y
         short = float(f"{y:.{digits}g}") if abs(y) >= least else 0.0
@@ -126,13 +131,16 @@ def listed(labels: Sequence[Any], most: int = 8) -> str:
     return shown if len(labels) <= most else f"{shown} and {len(labels) - most:,} more"
 
 
+def sorting(labels: Sequence[Any]) -> Sequence[int]:
+    """The places of the labels: in sorted order if there is one, and otherwise as they came."""
+    with suppress(TypeError):
+        if frozenset not in map(type, labels):  # Sets only nest.
+            return sorted(range(len(labels)), key=labels.__getitem__)
+    return range(len(labels))
+
+
 def sorted_if_possible(labels: Iterable[Any]) -> list[Any]:
-    """Sorted if they can be, and otherwise as they came."""
-    labels = list(labels)
-    try:
-        return labels if frozenset in map(type, labels) else sorted(labels)  # Sets only nest.
-    except TypeError:
-        return labels
+    return list(map((given := list(labels)).__getitem__, sorting(given)))
 
 
 def spelling(label: Any) -> str:

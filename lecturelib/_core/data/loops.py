@@ -1,9 +1,8 @@
 """Long loops: compiled by Numba where it exists, and run in batches so that Ctrl-C is seen."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from importlib.util import find_spec
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -26,13 +25,6 @@ class Loop:
     @staticmethod
     def calling(*helpers: Function) -> Callable[[Function], "Loop"]:
         return lambda function: Loop(function, *helpers)
-
-    @staticmethod
-    def on_arrays(function: Function) -> "Loop":
-        """For a function that works on whole rows, which needs NumPy's arrays even in Python."""
-        loop = Loop(function)
-        vars(loop)["interpreted"] = function
-        return loop
 
     def prepared(self, turns: float) -> Function:
         """The form that is quickest for so many more turns."""
@@ -63,24 +55,24 @@ class Loop:
 
     def _compile(self, *, cache: bool) -> Function:
         try:
-            from numba import njit
+            from numba import extending, njit
         except ImportError:
             return self.interpreted
         for helper in self.helpers:
-            _register(helper)
+            extending.register_jitable(helper)
         return njit(cache=cache)(self.function)
+
+
+class ArrayLoop(Loop):
+    """For a function that works on whole rows, which needs NumPy's arrays even in Python."""
+
+    def interpreted(self, *arguments: Any) -> Any:
+        return self.function(*arguments)
 
 
 def slowness() -> int:
     """About how many times as long a loop takes here as it would if compiled."""
     return 1 if find_spec("numba") else 50
-
-
-@cache
-def _register(helper: Function) -> None:
-    from numba.extending import register_jitable
-
-    register_jitable(helper)
 
 
 def batches(total: int, progress: bool, size: int = 65_536, unit: str = "step") -> Iterator[range]:
@@ -97,16 +89,7 @@ def batches(total: int, progress: bool, size: int = 65_536, unit: str = "step") 
             bar.update(len(batch))
 
 
-def growing() -> Iterator[range]:
-    """Batches without end, which start small, so that a short run wastes little."""
-    return (range(64 << min(k, 7)) for k in count())
-
-
-def from_the_past(
-    attempt: Callable[[Iterator[np.random.Generator]], Any],
-    rng: np.random.Generator,
-    progress: bool,
-) -> Any:
+def from_the_past(attempt: Function, rng: np.random.Generator, progress: bool) -> Any:
     """Coupling from the past: go twice as far back until `attempt` finds one state at time 0.
 
     It gets a generator for each era, the oldest first. An era's draws are the same every time.

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from lecturelib._core.data.budgets import DENSE
-from lecturelib._core.data.numbers import ROUNDING, Array, Number, Numbers, answer
+from lecturelib._core.data.numbers import ROUNDING, Array, Number, Numbers, answer, by_group
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,27 +27,17 @@ class Matrix:
 
     @staticmethod
     def of(n: int, x: Array, y: Array, values: Numbers, rounding: float = ROUNDING) -> "Matrix":
-        """From entries in any order. Repeated entries add up, and zeros are dropped."""
-        keys = x.astype(np.int64) * n + y
-        order = np.argsort(keys, kind="stable")
-        x, y, values, is_new = (
-            x[order],
-            y[order],
-            values[order],
-            np.diff(keys[order], prepend=-1) > 0,
-        )
-        if not is_new.all():
+        """From entries in any order. Repeated entries add up. The caller drops any zeros."""
+        order = (by_target := by_group(y))[by_group(x[by_target])]
+        x, y, values = x[order], y[order], values[order]
+        if not (is_new := np.diff(x * np.int64(n) + y, prepend=-1) > 0).all():
             x, y, values = x[is_new], y[is_new], values.sum_by(is_new.cumsum() - 1, is_new.sum())
-        if not (kept := values.is_positive()).all():
-            x, y, values = x[kept], y[kept], values[kept]
         return Matrix.in_order(n, x, y, values, rounding)
 
     @staticmethod
-    def in_order(
-        n: int, x: Array, y: Array, values: Numbers, rounding: float = ROUNDING
-    ) -> "Matrix":
-        """From entries that are sorted, distinct and not zero."""
-        return Matrix(x.searchsorted(np.arange(n + 1)), y.astype(np.int32), values, rounding)
+    def in_order(n: int, x: Array, y: Array, p: Numbers, rounding: float = ROUNDING) -> "Matrix":
+        """From entries that are sorted and distinct."""
+        return Matrix(x.searchsorted(np.arange(n + 1)), y.astype(np.int32), p, rounding)
 
     @staticmethod
     def of_dense(array: Array, rounding: float = ROUNDING) -> "Matrix":
@@ -58,9 +48,15 @@ class Matrix:
         return Matrix(starts, columns[kept], Numbers(array[kept]), rounding)
 
     @staticmethod
+    def of_sparse(S: Any, rounding: float = ROUNDING) -> "Matrix":
+        """It takes over one of SciPy's CSR matrices, whose layout is the same."""
+        S.sum_duplicates()
+        return Matrix(S.indptr.astype(int), np.asarray(S.indices, "i4"), Numbers(S.data), rounding)
+
+    @staticmethod
     def diagonal(values: Numbers) -> "Matrix":
-        each = np.arange(len(values))
-        return Matrix.of(len(values), each, each, values)
+        each = np.arange(len(values) + 1)
+        return Matrix(each, each[:-1].astype(np.int32), values).only()
 
     @staticmethod
     def equally_likely(n: int, x: Array, y: Array, choices: int, exact: bool) -> "Matrix":
@@ -110,20 +106,24 @@ class Matrix:
 
     def __getitem__(self, pairs: tuple[Array, Array]) -> Numbers:
         """The entries at many pairs (x, y)."""
-        keys = np.append(self.sources.astype(np.int64) * self.n + self.targets, self.n**2)
         wanted = pairs[0].astype(np.int64) * self.n + pairs[1]
-        found = np.searchsorted(keys, wanted)
-        return self.values.followed_by(0)[np.where(keys[found] == wanted, found, -1)]
+        found = np.searchsorted(self._keys, wanted)
+        return self.values[found - (is_zero := self._keys[found] != wanted)].where(~is_zero, 0)
+
+    @cached_property
+    def _keys(self) -> Array:
+        return np.append(self.sources.astype(np.int64) * self.n + self.targets, self.n**2)
+
+    def along(self, path: Array) -> tuple[Numbers, Array]:
+        """The entry at each different step of a path, and how often that is taken."""
+        steps, counts = np.unique(path[:-1] * np.int64(self.n) + path[1:], return_counts=True)
+        return self[np.divmod(steps, self.n)], counts
 
     @cached_property
     def back(self) -> Numbers:
         """For each move x -> y, the entry at (y, x)."""
-        order = np.argsort(self.targets, kind="stable")
-        if (self.sources[order] == self.targets).all() and (
-            self.targets[order] == self.sources
-        ).all():
-            return self.values[order]
-        return self[self.targets, self.sources]
+        x, y, order = self.sources, self.targets, by_group(self.targets)
+        return self.values[order] if (x[order] == y).all() and (y[order] == x).all() else self[y, x]
 
     def entry(self, x: int, y: int) -> Number:
         first, last = self.starts[x : x + 2]
@@ -131,23 +131,20 @@ class Matrix:
         found = k < last and self.targets[k] == y
         return answer(self.entries[k] if found else self.values.like(0).array[0])
 
-    def answers(self) -> Array:
-        """The entries as the user gets them."""
-        return self.values.answers() if self.is_exact else self.entries
-
     def labeled(self, labels: tuple[Any, ...]) -> dict[tuple[Any, Any], Number]:
         moves = zip(self.sources.tolist(), self.targets.tolist(), self.entries, strict=True)
         return {(labels[x], labels[y]): answer(p) for x, y, p in moves}
 
     def __add__(self, other: "Matrix") -> "Matrix":
+        rounding = max(self.rounding, other.rounding)
+        if self.n > 2_000 and self.values.array.dtype == other.values.array.dtype == float:
+            return Matrix.of_sparse(self.sparse() + other.sparse(), rounding)
         x, y = np.append(self.sources, other.sources), np.append(self.targets, other.targets)
-        values = self.values.followed_by(other.values)
-        return Matrix.of(self.n, x, y, values, max(self.rounding, other.rounding))
+        return Matrix.of(self.n, x, y, self.values.followed_by(other.values), rounding)
 
     def __mul__(self, factors: Numbers) -> "Matrix":
         """Each move times a factor of its own."""
-        product = replace(self, values=self.values * factors)
-        return product.only(product.values.is_positive())
+        return replace(self, values=self.values * factors).only()
 
     def __truediv__(self, divisors: Numbers | int) -> "Matrix":
         return replace(self, values=self.values / divisors)
@@ -158,14 +155,16 @@ class Matrix:
     def normalized(self) -> "Matrix":
         """Each row divided by its sum."""
         values = self.entries
+        if self.is_exact and (values == values[0]).all():  # As in the walk on a graph.
+            return replace(self, values=(self.values.like(1) / self.lengths)[self.sources])
         if self.is_exact or 1e-140 < values.min() <= values.max() < 1e140:  # Saves memory.
             sums = np.repeat(np.add.reduceat(values, self.starts[:-1]), self.lengths)
             return replace(self, values=Numbers(values / sums))
         return self / self.row_sums()[self.sources]
 
-    def only(self, kept: Array) -> "Matrix":
-        """The chosen moves, on the same states."""
-        if kept.all():
+    def only(self, kept: Array | None = None) -> "Matrix":
+        """The chosen moves, or else those that are not 0, on the same states."""
+        if (kept := self.values.is_positive() if kept is None else kept).all():
             return self
         starts = np.append(0, np.cumsum(kept))[self.starts]
         return Matrix(starts, self.targets[kept], self.values[kept], self.rounding)
@@ -190,12 +189,12 @@ class Matrix:
         return array
 
     def sparse(self, values: Array | None = None) -> Any:
-        """A new SciPy matrix of floats, or with one of the given values at each move."""
+        """For SciPy, which must not change it: in floats, or with a given value at each move."""
         from scipy.sparse import csr_array
 
         values = self.rounded.entries if values is None else values
         parts = (values, self.targets, self.starts.astype(np.int32))
-        return csr_array(parts, shape=(self.n, self.n), copy=True)
+        return csr_array(parts, shape=(self.n, self.n))
 
     def stepper(self) -> Callable[[Array], Array]:
         """One step in floats, of distributions that stand in columns."""

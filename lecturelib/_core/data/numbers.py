@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import cache
-from operator import mul
+from itertools import repeat
+from operator import is_, mul
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -39,20 +40,22 @@ class Numbers:
     __slots__ = ("array",)
 
     def __init__(self, array: Array) -> None:
-        if array.dtype.kind in "biu" and len(array) < 100:
-            array = objects(fmpq(int(k)) for k in array.tolist())
-        elif array.dtype.kind in "biu":
-            distinct, which = np.unique(array, return_inverse=True)
-            array = objects(fmpq(int(k)) for k in distinct)[which]
+        if array.dtype.kind in "biu":
+            distinct, which = numbered(array + 0)  # Booleans become integers.
+            array = objects(map(fmpq, distinct))[which]
         self.array = array
 
     @staticmethod
     def of(values: Sequence[Number]) -> "Numbers":
         """Exact, unless one of the values is a float."""
+        if len(values) > 1 and all(map(is_, values, repeat(values[0]))):
+            return Numbers(Numbers.of(values[:1]).array.repeat(len(values)))
         if not any(issubclass(kind, float) for kind in set(map(type, values))):
             # A rule's rows share a few objects, so each is converted once.
-            _, firsts, which = np.unique(np.fromiter(map(id, values), np.uintp), True, True)
-            return Numbers(objects(fmpq(*values[k].as_integer_ratio()) for k in firsts)[which])
+            ids, which = numbered(np.fromiter(map(id, values), np.int64, len(values)))
+            some = np.zeros(len(ids), int)
+            some[which] = np.arange(len(values))
+            return Numbers(objects(fmpq(*values[k].as_integer_ratio()) for k in some)[which])
         rounded = np.array([x if type(x) is float else to_float(x) for x in values])
         for i in np.flatnonzero((rounded == 0) | np.isinf(rounded)).tolist():
             if values[i] != rounded[i]:
@@ -68,14 +71,9 @@ class Numbers:
         which: Array | slice = slice(None)
         if len(above) > 2_000 and above.dtype != object:  # Most repeat, so each is made once.
             base = int(above.max()) + 1
-            pairs, which = np.unique(below.astype(np.int64) * base + above, return_inverse=True)
+            pairs, which = numbered(below.astype(np.int64) * base + above)
             below, above = np.divmod(pairs, base)
         return Numbers(objects(map(fmpq, above.tolist(), below.tolist()))[which])
-
-    @staticmethod
-    def joined(rows: Sequence["Numbers"]) -> "Numbers":
-        is_wide = any(row.is_wide for row in rows)
-        return Numbers(np.concatenate([widen(row.array) if is_wide else row.array for row in rows]))
 
     @staticmethod
     def exp(logs: Array, less: float | None = None) -> "Numbers":
@@ -262,17 +260,37 @@ def _ldexp(m: Array, e: Array) -> Array:
 
 def _is_moderate(a: Array) -> bool:
     """Whether these are floats whose products and quotients stay in range."""
-    return a.dtype == float and a.max(initial=0) < 1e150 and a.min(initial=1, where=a > 0) > 1e-150
+    if a.dtype != float or not a.max(initial=0) < 1e150:
+        return False
+    return bool(a.min(initial=1) > 1e-150 or not ((a > 0) & (a <= 1e-150)).any())
 
 
 def _quotients(a: Array, b: Array) -> Array:
+    if b.all():
+        return np.asarray(a / b)
     infinite = np.full(np.broadcast(a, b).shape, math.inf, a.dtype)
     return np.asarray(np.divide(a, b, out=infinite, where=b != 0))
 
 
+def numbered(values: Array) -> tuple[list[Any], Array]:
+    """The distinct whole numbers in order, and which is at each place. Close ones need no sort."""
+    low, high = (int(values.min()), int(values.max())) if len(values) else (0, 1)
+    if values.dtype.kind != "i" or high - low > len(values):
+        distinct, which = np.unique(values, return_inverse=True)
+        return distinct.tolist(), which
+    occurs = np.bincount(values := (values - np.int64(low)).astype(np.intp, copy=False)) > 0
+    seen = [low + k for k in occurs.nonzero()[0].tolist()]
+    return seen, values if len(seen) == len(occurs) else (occurs.cumsum() - 1)[values]
+
+
+def by_group(groups: Array) -> Array:
+    """The stable order of some positions. A plain sort is several times as quick as an argsort."""
+    return np.sort(groups.astype(np.int64) << 32 | np.arange(len(groups))) & 0xFFFFFFFF
+
+
 def _sums(values: Array, groups: Array, n: int) -> Array:
     sums = np.full(n, fmpq(0) if values.dtype == object else 0.0)
-    order = np.argsort(groups, kind="stable")
+    order = by_group(groups)
     firsts = np.flatnonzero(np.diff(groups[order], prepend=-1))
     # This adds in pairs, so a long sum loses less than it would one term at a time.
     sums[groups[order[firsts]]] = np.add.reduceat(values[order], firsts)
@@ -314,14 +332,18 @@ def answer(value: Any) -> Number:
     return Fraction(reduced)
 
 
-def mean(chances: Collection[Number], values: Iterable[Any]) -> Number:
-    """The sum of the products. Over one denominator, fractions add many times as fast."""
-    if float in map(type, chances):
-        return float(sum(map(mul, chances, values)))
-    ratios = [p.as_integer_ratio() for p in chances]
+def over_one_denominator(values: Iterable[Number]) -> tuple[list[int], int]:
+    """The numerators, and their least common denominator. A float is a fraction too."""
+    ratios = [value.as_integer_ratio() for value in values]
     common = math.lcm(*{below for _, below in ratios})
-    total = sum(map(mul, [above * (common // below) for above, below in ratios], values))
-    return total / common if isinstance(total, float) else Fraction(total, common)
+    return [above * (common // below) for above, below in ratios], common
+
+
+def ratio_of_mean(chances: Collection[Number], values: Iterable[Any], divisor: Any) -> Number:
+    """The mean value over the divisor. Whole numbers add many times as fast as fractions."""
+    weights, common = (chances, 1) if float in map(type, chances) else over_one_denominator(chances)
+    above, below = sum(map(mul, weights, values)), common * divisor
+    return above / below if float in (type(above), type(below)) else Fraction(above, below)
 
 
 def ceil_of_log(scale: Fraction, ratio: Fraction) -> int:

@@ -20,6 +20,7 @@ KEEP_LESS = "Keep less: a number from each state with record=, or fewer states w
 _ALONG_TIME = "sum cumsum mean var std max min argmax argmin ptp median quantile percentile average"
 # NumPy would take each state for one truth value, or open the states that it is asked to find.
 _UNDEFINED = (np.count_nonzero, np.isin)
+_PLAIN = (int, float, np.number, np.bool_, np.ndarray)
 
 
 def read_path(path: Any) -> list[Any]:
@@ -58,10 +59,8 @@ def recorded(kept: Iterator[Any], count: int, record: Callable[[Any], Any] | Non
         return array
     # Plain numbers take their common type, as when a walk on the reals starts from 0.
     kinds = set(map(type, path))
-    is_plain = all(
-        issubclass(kind, int | float | np.number | np.bool_) for kind in kinds - {np.ndarray}
-    )
-    is_plain = is_plain and kinds != {int} and not (np.ndarray in kinds and any(map(np.ndim, path)))
+    is_plain = kinds != {int} and all(issubclass(kind, _PLAIN) for kind in kinds)
+    is_plain = is_plain and not (np.ndarray in kinds and any(map(np.ndim, path)))
     return np.array(path) if is_plain else array
 
 
@@ -81,12 +80,9 @@ def label_array(labels: Sequence[Any]) -> Array:
     kinds = set(map(type, labels))
     if all(issubclass(kind, float | np.floating) for kind in kinds):
         return np.array(labels, dtype=float)
-    integers = all(kind is int or issubclass(kind, np.integer) for kind in kinds)
     with suppress(OverflowError):
-        if integers:
-            return np.fromiter(
-                labels if kinds == {int} else map(int, labels), np.int64, len(labels)
-            )
+        if all(kind is int or issubclass(kind, np.integer) for kind in kinds):
+            return np.fromiter(labels if kinds == {int} else map(int, labels), np.int64)
     if kinds <= {bool, np.bool_}:
         return np.array(labels, bool)
     vectors = any(issubclass(kind, tuple | list | np.ndarray | np.generic) for kind in kinds)
@@ -126,20 +122,16 @@ class Vectors(np.ndarray[Any, Any]):
         chosen = super().__getitem__(key[0])
         if isinstance(key[0], Integral):
             return _coordinate(chosen, key[1:])
-        return (
-            recorded((_coordinate(x, key[1:]) for x in chosen), 0, None) if len(chosen) else chosen
-        )
+        values = (_coordinate(x, key[1:]) for x in chosen)
+        return recorded(values, 0, None) if len(chosen) else chosen
 
     def __iter__(self) -> Iterator[Any]:
         return iter(np.asarray(self))
 
     def __eq__(self, other: Any) -> Any:
         states = list(map(as_label, self.ravel().tolist()))
-        if (
-            isinstance(other, np.ndarray | list)
-            and len(other) == len(states)
-            and not all(map(np.isscalar, other))
-        ):
+        is_as_long = isinstance(other, np.ndarray | list) and len(other) == len(states)
+        if is_as_long and not all(map(np.isscalar, other)):
             return np.array([x == as_label(y) for x, y in zip(states, other, strict=True)], bool)
         other = as_label(other)
         if all(is_miswritten(other, x) for x in states) and states:

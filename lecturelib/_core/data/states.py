@@ -2,14 +2,15 @@
 
 import reprlib
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import compress
 from typing import Any, SupportsIndex
 
 import numpy as np
 
-from lecturelib._core.data.labels import listed, native, refuse_missing
+from lecturelib._core.data.labels import listed, natives, refuse_missing
 from lecturelib._core.data.numbers import Array
 from lecturelib._core.data.paths import label_array
 
@@ -17,16 +18,16 @@ from lecturelib._core.data.paths import label_array
 class States:
     """Distinct hashable labels, in order."""
 
-    def __init__(self, labels: Iterable[Any]) -> None:
+    def __init__(self, labels: Iterable[Any], *, are_distinct: bool = False) -> None:
         if hasattr(labels, "to_pylist"):  # Arrow's own scalars equal no label.
             labels = labels.to_pylist()
-        if isinstance(labels, np.ndarray):
-            labels = map(tuple, labels.tolist()) if labels.ndim == 2 else labels
-        self._given = labels if isinstance(labels, range) else tuple(map(native, labels))
+        if isinstance(labels, np.ndarray) and labels.ndim == 2:
+            labels = map(tuple, labels.tolist())
+        self._given = labels if isinstance(labels, range) else natives(labels)
         if isinstance(labels, range):
             return
         try:
-            distinct = len(self.positions)
+            distinct = len(self) if are_distinct else len(self.positions)
         except TypeError as error:
             raise TypeError(f"A state must be hashable ({error}). Use tuples for lists.") from None
         refuse_missing(self.labels, "Drop it, or give it a name.")
@@ -61,19 +62,23 @@ class States:
     def position(self, label: Any) -> int:
         if label not in self:
             hint = "" if isinstance(label, Hashable) else " A label cannot be a list, set or array."
-            raise ValueError(
-                f"{reprlib.repr(label)} is not a state. The states are {listed(self.labels)}.{hint}"
-            )
+            given, known = reprlib.repr(label), listed(self.labels)
+            raise ValueError(f"{given} is not a state. The states are {known}.{hint}")
         return self.positions[label]
 
     def only(self, kept: Array) -> "States":
-        states = States(compress(self.labels, kept))
+        states = States(compress(self._given, kept.tolist()), are_distinct=True)
         states.doubt = self.doubt
         return states
 
-    def mask(self, labels: Iterable[Any]) -> Array:
+    def places(self, labels: Collection[Any]) -> Array:
+        with suppress(KeyError, TypeError):  # The slower way below names the fault.
+            return np.fromiter(map(self.positions.__getitem__, labels), np.intp, len(labels))
+        return np.array(list(map(self.position, labels)))
+
+    def mask(self, labels: Collection[Any]) -> Array:
         chosen = np.zeros(len(self), dtype=bool)
-        chosen[[self.position(label) for label in labels]] = True
+        chosen[self.places(labels)] = True
         return chosen
 
     @cached_property

@@ -17,7 +17,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from lecturelib._core.data.budgets import DENSE, DIGITS, OPERATIONS, TO_FLOAT
-from lecturelib._core.data.loops import Loop
+from lecturelib._core.data.loops import ArrayLoop
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Numbers, digits, objects
 from lecturelib._core.linalg import iteration, sparse_elimination
@@ -50,7 +50,7 @@ def small_stationary(P: Matrix) -> Numbers | None:
     return None
 
 
-@Loop.on_arrays
+@ArrayLoop
 def _gth(A: Array, x: Array) -> None:
     """Take out the last state, the one before, and so on. Then put them back, the first at 1."""
     for k in range(len(A) - 1, 0, -1):
@@ -154,20 +154,15 @@ def _dense(Q: Array, onward: Array, leak: Array, b: Array, left: bool) -> Number
 
     States go a block at a time, so that matrix products do nearly all the work.
     """
-    n, x = len(Q), b.copy()
-    A = np.empty((n, n + 1))
+    A = np.empty((n := len(Q), n + 1))
     A[:, :n], A[:, n] = Q, leak
     A[:, np.flatnonzero(~onward)] = 0
     size = min(max(n // 16, 24), 96)
     blocks = [slice(k, min(k + size, n)) for k in range(0, n, size)]
-    try:
-        with np.errstate(all="raise"):
-            _safe(x)
-            _factor(A, blocks)
-            (_solve_left if left else _solve_right)(A[:, :n], blocks, x)
-    except FloatingPointError:
-        return None
-    return Numbers(x)
+    with suppress(FloatingPointError), np.errstate(all="raise"):
+        _factor(A, blocks)
+        return Numbers(_undo_factors(A[:, :n].T if left else A[:, :n], blocks, b.copy(), left))
+    return None
 
 
 def _safe(values: Array) -> Array:
@@ -202,7 +197,7 @@ def _visits(Q: Array, leak: Array) -> Array:
     return columns[n + 1 :].T
 
 
-@Loop.on_arrays
+@ArrayLoop
 def _jordan(columns: Array, factors: Array) -> None:
     n = len(factors)
     for i in range(n):
@@ -214,17 +209,12 @@ def _jordan(columns: Array, factors: Array) -> None:
         active[:, i] = row
 
 
-def _solve_right(A: Array, blocks: list[slice], x: Array) -> None:
+def _undo_factors(A: Array, blocks: list[slice], x: Array, left: bool) -> Array:
+    """Sweep down and then up. The visits go with the lower factor, or if transposed the upper."""
     for block in blocks:
-        entering = x[block] + A[block, : block.start] @ x[: block.start]
-        x[block] = _safe(A[block, block] @ _safe(entering))
+        entering = _safe(_safe(x[block]) + A[block, : block.start] @ x[: block.start])
+        x[block] = entering if left else _safe(A[block, block] @ entering)
     for block in reversed(blocks):
-        x[block] = _safe(x[block] + A[block, block.stop :] @ x[block.stop :])
-
-
-def _solve_left(A: Array, blocks: list[slice], x: Array) -> None:
-    for block in blocks:
-        x[block] = _safe(x[block] + x[: block.start] @ A[: block.start, block])
-    for block in reversed(blocks):
-        entering = x[block] + x[block.stop :] @ A[block.stop :, block]
-        x[block] = _safe(_safe(entering) @ A[block, block])
+        entering = _safe(x[block] + A[block, block.stop :] @ x[block.stop :])
+        x[block] = _safe(A[block, block] @ entering) if left else entering
+    return x

@@ -17,13 +17,8 @@ from flint import fmpq, fmpz_mat
 from lecturelib._core.data.budgets import MEMORY, OPERATIONS, TO_FLOAT, Limit
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Numbers, objects
-from lecturelib._core.linalg.powers import (
-    DENSE_COST,
-    STEP_COST,
-    distribution,
-    power,
-    stochastic_product,
-)
+from lecturelib._core.linalg import powers
+from lecturelib._core.linalg.powers import DENSE_COST, STEP_COST
 
 # One step of a chain, on distributions that stand in columns.
 Step = Callable[[Array], Array]
@@ -95,16 +90,12 @@ def mixing_time(
     found = None if start is None else _step(P, pi, bound, laws.T)
     t, before, after = found or _bisect(P.rounded.dense(), pi, bound, laws)
     doubt = 1e-10 * eps + (1e-14 if t <= 4 * P.n else 0)
-    if not P.is_exact or min(before - eps, eps - after) > doubt:
+    if not P.is_exact or (start and not start.is_exact) or min(before - eps, eps - after) > doubt:
         return t
-    law, limit = exact_pi().array, fmpq(eps.numerator, eps.denominator)
+    law, most = exact_pi().array, fmpq(eps.numerator, eps.denominator)
     if start is None:
-        return _settle(partial(_is_mixed, P, law, limit), t)
-    return (
-        _settle(lambda t: abs(distribution(P, start, t).array - law).sum() <= 2 * limit, t)
-        if start.is_exact
-        else t
-    )
+        return _settle(partial(_is_mixed, P, law, most), t)
+    return _settle(lambda t: abs(powers.distribution(P, start, t).array - law).sum() <= 2 * most, t)
 
 
 def _step(P: Matrix, pi: Array, eps: float, start: Array) -> tuple[int, float, float] | None:
@@ -134,7 +125,7 @@ def _squares(P: Array, pi: Array) -> Iterator[Array]:
     """P^t - pi for t = 1, 2, 4, ... Such differences multiply as the powers do."""
     while _worst_row(excess := P - pi) > 0.1:
         yield excess
-        P = stochastic_product(P, P)
+        P = powers.stochastic_product(P, P)
     while True:
         yield excess
         excess = excess @ excess
@@ -153,10 +144,8 @@ def _bisect(P: Array, pi: Array, eps: float, laws: Array) -> tuple[int, float, f
         if (after := _worst_row(excess if is_all else current @ excess)) <= eps:
             break
         if doublings > MOST_DOUBLINGS:
-            raise ValueError(
-                f"The mixing time is past the limit of 2 to the power {MOST_DOUBLINGS:,}. "
-                "The chain is too slow for floating point."
-            )
+            limit = f"the limit of 2 to the power {MOST_DOUBLINGS:,}"
+            raise ValueError(f"The mixing time is past {limit}: too slow for floating point.")
         kept.append(excess)
     t = 0  # The last time known to be too early.
     for k in reversed(range(doublings)):
@@ -202,4 +191,4 @@ def _is_mixed(P: Matrix, pi: Array, eps: fmpq, t: int) -> bool:
         sums, errors = np.abs(rows - pi).sum(axis=1), 1 - rows.sum(axis=1)
         if (sums - errors).max() > 2 * eps or (sums + errors).max() <= 2 * eps:
             return bool(sums.max() <= 2 * eps)
-    return bool(np.abs(power(P, t, TO_FLOAT).dense() - pi).sum(axis=1).max() <= 2 * eps)
+    return bool(np.abs(powers.power(P, t, TO_FLOAT).dense() - pi).sum(axis=1).max() <= 2 * eps)

@@ -1,23 +1,24 @@
 """Several steps at once: powers of the matrix, and the distribution at time t."""
 
 import math
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 
+from lecturelib._core.data import budgets
 from lecturelib._core.data.budgets import (
     DENSE,
     DIGITS,
+    ENTRY,
     FRACTION,
     MEMORY,
     OPERATIONS,
     TO_FLOAT,
-    warn,
 )
+from lecturelib._core.data.loops import batches
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import TINY, Array, Number, Numbers, answer, digits, objects
 
@@ -26,7 +27,7 @@ STEP_COST = 5_000
 DENSE_COST = 1 / 20
 EXACT_COST = 500
 
-_TERMS = MEMORY.per(200, "terms")
+_TERMS = MEMORY.per(ENTRY, "terms")
 
 
 def power(P: Matrix, t: int, remedy: str = "Use .distribution(t, start) for one row.") -> Matrix:
@@ -34,16 +35,14 @@ def power(P: Matrix, t: int, remedy: str = "Use .distribution(t, start) for one 
     result, done = P if t else P.identity(), 1
     for place, bit in enumerate(f"{t:b}"[1:], start=1):
         if P.is_exact:
-            _final_length(result.values.digits().max(), len(result.values), done, t, TO_FLOAT)
+            _final_length(result.values.digits().max(), 0, len(result.values), done, t, TO_FLOAT)
         result, done = _product(result, result, t.bit_length() - place, remedy), 2 * done
         if bit == "1":
             result, done = _product(result, P, 1, remedy), done + 1
     return result
 
 
-def _final_length(
-    now: float, count: int, done: int, t: int, remedy: str, first: float = 0
-) -> float:
+def _final_length(now: float, first: float, count: int, done: int, t: int, remedy: str) -> float:
     """The digits that so many fractions reach by time t, as they grow about steadily."""
     growth = (now - first) * (t / done if t < 10**300 else math.inf)
     length = first + growth if now - first > 20 else now
@@ -55,8 +54,8 @@ def _final_length(
 def _product(A: Matrix, B: Matrix, remaining: int, remedy: str) -> Matrix:
     n, lengths = A.n, np.diff(B.starts)[A.targets]
     terms = int(lengths.sum())
-    size = terms * (10 if A.is_exact else 1)  # An exact term takes ten times the memory.
-    if n <= DENSE.most and size > min(n**3 / (3 if A.is_exact else 1000), _TERMS.most):
+    size = terms * (50 if A.is_exact else 1)  # An exact term takes so many times the memory.
+    if n <= DENSE.most and (terms > n**3 / (30 if A.is_exact else 1000) or size > _TERMS.most):
         cost = remaining * n**3 * (EXACT_COST / 10 if A.is_exact else DENSE_COST)
         OPERATIONS.check(cost, "This power", remedy)
         if A.is_exact:
@@ -65,18 +64,12 @@ def _product(A: Matrix, B: Matrix, remaining: int, remedy: str) -> Matrix:
         return Matrix.of_dense(stochastic_product(A.dense(), B.dense()), A.rounding)
     _TERMS.check(size, "This power", remedy)
     if not A.is_exact:
-        return _rescaled(A.sparse() @ B.sparse(), A.rounding)
+        C = Matrix.of_sparse(A.sparse() @ B.sparse(), A.rounding)
+        return C.only(C.entries >= TINY).normalized()
     # Each move of A, paired with each move of B that can follow it.
     first = np.repeat(np.arange(len(lengths)), lengths)
     second = np.arange(terms) + (B.starts[A.targets] - np.cumsum(lengths) + lengths)[first]
     return Matrix.of(n, A.sources[first], B.targets[second], A.values[first] * B.values[second])
-
-
-def _rescaled(product: Any, rounding: float) -> Matrix:
-    product.sort_indices()
-    values = product.data / np.repeat(product.sum(axis=1), np.diff(product.indptr))
-    starts, targets = product.indptr.astype(int), product.indices.astype(np.int32)
-    return Matrix(starts, targets, Numbers(values), rounding).only(values >= TINY)
 
 
 def stochastic_product(A: Array, B: Array) -> Array:
@@ -105,20 +98,34 @@ def distribution(P: Matrix, start: Numbers, t: int) -> Numbers:
     return Numbers(law / law.sum() if t > 1 else law)
 
 
-def product_along(P: Matrix, path: list[int]) -> Number:
+def along_a_line(chances: Array, start: Array, t: int) -> Array:
+    """t steps, where the rows are the chances of -1, 0 and +1. Booleans tell what is possible."""
+    law = start.copy()
+    for batch in batches(t, progress=False, size=64):
+        law[law < TINY] = 0  # Subnormal floats are slow.
+        first, last = np.flatnonzero(law)[[0, -1]]
+        near = slice(max(first - len(batch), 0), last + len(batch) + 1)
+        mu, (down, stay, up) = law[near], chances[:, near]
+        for _ in batch:
+            falling, rising = mu[1:] * down[1:], mu[:-1] * up[:-1]
+            mu *= stay
+            mu[:-1] += falling
+            mu[1:] += rising
+    return law
+
+
+def product_along(P: Matrix, path: Array) -> Number:
     """The product of the entries at the steps of a path."""
-    factors = [(P.entry(*move), count) for move, count in Counter(pairwise(path)).items()]
-    remedy = "Use .path_log_probability(path)."
-    if zeros := [p for p, _ in factors if not p]:
-        return zeros[0]
-    if not P.is_exact:
-        if (product := float(math.prod(p**count for p, count in factors))) < TINY:
-            warn(f"The path is possible, but its probability is too small for a float. {remedy}")
+    (p, counts), remedy = P.along(path), "Use .path_log_probability(path)."
+    if not p.is_positive().all():
+        return answer(p.entries().min())
+    if not p.is_exact:
+        if (product := float(np.prod(p.floats() ** counts))) < TINY:
+            budgets.warn(f"The path is possible, but its chance is too small for a float. {remedy}")
         return product
-    length = sum(math.log10(p.as_integer_ratio()[1]) * count for p, count in factors)
+    length = float(counts @ [math.log10(int(x.q)) for x in p.array])
     FRACTION.check(length, "The exact answer", remedy)
-    powers = (fmpq(*p.as_integer_ratio()) ** count for p, count in factors)
-    return answer(math.prod(powers, start=fmpq(1)))
+    return answer(math.prod(p.array**counts, start=fmpq(1)))
 
 
 class Mass(NamedTuple):
@@ -138,13 +145,7 @@ def last(masses: Iterator[Mass]) -> Mass:
 
 
 def spread(
-    x: Array,
-    y: Array,
-    p: Numbers,
-    start: Numbers,
-    t: int,
-    remedy: str | None,
-    all_kept: bool = False,
+    x: Array, y: Array, p: Numbers, start: Numbers, t: int, remedy: str, all_kept: bool = False
 ) -> Iterator[Mass]:
     """The mass at times 0..t, when each move k carries the share p[k] of it from x[k] to y[k].
 
@@ -176,7 +177,7 @@ def spread(
             each = 10.0
             if exact:
                 now = math.log10(denominator) if integers else digits(flows).max(initial=0)
-                length = _final_length(now, int(possible.sum()), done, t, remedy, first)
+                length = _final_length(now, first, int(possible.sum()), done, t, remedy)
                 MEMORY.check(2 * t * length * all_kept, "The exact answer", remedy)
                 each = EXACT_COST + length * (min(5, 1 + math.log10(scale) / 20) if integers else 5)
             step = 10 * (STEP_COST + len(x)) + int(len(used) * each)

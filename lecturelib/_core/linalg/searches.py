@@ -49,14 +49,16 @@ def search(n: int, x: Array, y: Array, roots: Array) -> tuple[Array, Array]:
 
 def is_thin(A: Any) -> bool:
     """Whether a SciPy matrix is cheap to factor, as those of paths and flat grids are."""
-    from scipy.sparse.csgraph import breadth_first_order
+    from scipy.sparse.csgraph import breadth_first_order, reverse_cuthill_mckee
 
     # The vertices that wait in a breadth-first search cut the graph, and would become a clique.
     order, parent = breadth_first_order(A, int(np.diff(A.indptr).argmax()), directed=False)
-    place = np.zeros(len(parent), int)
-    place[order] = np.arange(len(order))
-    width = float((place - place[np.where(parent < 0, order[0], parent)]).max())
-    return bool(2 * len(order) > len(parent) and width**3 < 3_000 * A.nnz)
+    if 2 * len(order) > len(parent):
+        (place := np.zeros(len(parent), int))[order] = np.arange(len(order))
+        width = (place - place[np.where(parent < 0, order[0], parent)]).max()
+    else:  # This searches every component, but from its rim, where half as many wait.
+        width = 2 * np.ptp(np.argsort(reverse_cuthill_mckee(A))[np.array(A.nonzero())], 0).max()
+    return float(width) ** 3 < 3_000 * int(A.nnz)
 
 
 def _sparse(n: int, x: Array, y: Array, starts: Array | None = None) -> Any:

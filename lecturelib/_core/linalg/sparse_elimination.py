@@ -12,20 +12,25 @@ import numpy as np
 from lecturelib._core.data.budgets import ENTRY, MEMORY, OPERATIONS
 from lecturelib._core.data.loops import Loop
 from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import BLOCK, WIDE_ZERO, Array, Numbers, narrow, widen
-
-_FILL = MEMORY.per(ENTRY, "entries")
-_REFUSAL = (
-    "Solving these equations",
-    "The matrix fills in as states are eliminated. Estimate the answer with .simulate.",
+from lecturelib._core.data.numbers import (
+    BLOCK,
+    WIDE_ZERO,
+    Array,
+    Numbers,
+    long_floats,
+    narrow,
+    widen,
 )
 
+_FILL = MEMORY.per(ENTRY, "entries")
+_FILLS_IN = "The matrix fills in as states are eliminated. Estimate the answer with .simulate."
+_REFUSAL = "Solving these equations", _FILLS_IN
 _SCALES = np.ldexp(1.0, -BLOCK * np.arange(6))  # The last is 0.
 _LARGE = 2.0 ** (BLOCK // 2)
 
 
 class Plan:
-    """An order of elimination, its tree, and how many later neighbors each state then has."""
+    """An order of elimination, and how many later neighbors each state then has."""
 
     def __init__(self, Q: Matrix) -> None:
         from scipy.sparse.csgraph import breadth_first_order
@@ -51,10 +56,9 @@ class Plan:
         quick: dict[str, Any] = {"drop_tol": 0.5, "fill_factor": 1, "panel_size": 1, "relax": 1}
         self.order = np.argsort(spilu(matrix, options={"SymmetricMode": True}, **quick).perm_c)
         self.graph = _lists(graph[self.order][:, self.order])
-        self.parent, self.counts, seen = np.full(n, -1), np.full(n, 0), np.full(n, -1)
-        count = _count_fill.prepared(n * math.isqrt(n))
-        count(*self.graph, _FILL.most // 2, self.parent, self.counts, seen)
-        if 2 * self.counts.sum() > _FILL.most:
+        self.counts, count = np.zeros(n, np.int32), _find_fill.prepared(n * math.isqrt(n))
+        count(*self.graph, _FILL.most // 2, *np.full((2, n), -1), self.counts, self.counts[:0])
+        if 2 * self.counts.sum(dtype=float) > _FILL.most:
             _FILL.check(math.inf, *_REFUSAL)  # The count stopped at the limit.
 
     def check_work(self) -> None:
@@ -70,7 +74,8 @@ def solve(Q: Matrix, plan: Plan, leak: Numbers, b: Numbers, left: bool) -> Numbe
     # The later neighbors of state k, in order, go from first[k] up to first[k + 1].
     first = np.append(0, np.cumsum(plan.counts)).astype(np.int32)
     later = np.empty(first[-1], np.int32)
-    _list_fill.prepared(len(later))(*plan.graph, plan.parent, first, first.copy(), later)
+    list_fill = _find_fill.prepared(len(later))
+    list_fill(*plan.graph, len(later), *np.full((2, n), -1), first.copy(), later)
     earlier = _lists(csr_array((np.ones(len(later), bool), later, first), shape=(n, n)).tocsc())
     # Entry k of this matrix holds k + 1, so that it can be found again after reordering.
     moved = Q.sparse(np.arange(1, len(Q.targets) + 1))[order][:, order]
@@ -92,32 +97,21 @@ def _lists(matrix: Any) -> tuple[Array, Array]:
 
 
 @Loop
-def _count_fill(
-    starts: Array, neighbors: Array, most: int, parent: Array, counts: Array, seen: Array
+def _find_fill(
+    starts: Array, neighbors: Array, most: int, parent: Array, seen: Array, end: Array, later: Array
 ) -> None:
+    """Count each state's later neighbors in `end`, and list them in `later` if that has room."""
     for i in range(len(parent)):
         for k in neighbors[starts[i] : starts[i + 1]]:
             while k < i and seen[k] != i:
                 if parent[k] < 0:
                     parent[k] = i
-                seen[k] = i
-                counts[k] += 1
-                most -= 1
-                k = parent[k]
+                if len(later):
+                    later[end[k]] = i
+                seen[k], end[k] = i, end[k] + 1
+                k, most = parent[k], most - 1
         if most < 0:
             break
-
-
-@Loop
-def _list_fill(
-    starts: Array, neighbors: Array, parent: Array, first: Array, end: Array, later: Array
-) -> None:
-    for i in range(len(parent)):
-        for k in neighbors[starts[i] : starts[i + 1]]:
-            while k < i and (end[k] == first[k] or later[end[k] - 1] != i):
-                later[end[k]] = i
-                end[k] += 1
-                k = parent[k]
 
 
 def _add_product(total: complex, a: complex, b: complex) -> complex:
@@ -181,3 +175,17 @@ def _substitute(
         for p in range(first[k], first[k + 1]):
             total = _add_product(total, backward[p], x[later[p]])
         x[k] = _quotient(total, 1 + 0j)
+
+
+def recurrence(toward: Array, away: Array, term: float, cost: float) -> list[Any]:
+    """Put term = (cost + away * term) / toward at each place. Gives the last and their sum."""
+    found = widen(np.array([term, 0, cost], float))
+    _recur.prepared(20 * len(toward))(widen(toward), widen(away), found)
+    return [long_floats().ldexp(z.real, int(z.imag)) for z in found[:2].tolist()]
+
+
+@Loop.calling(_add_product, _quotient)
+def _recur(toward: Array, away: Array, found: Array) -> None:
+    for k in range(len(toward)):
+        found[0] = _quotient(_add_product(found[2], away[k], found[0]), toward[k])
+        found[1] = _add_product(found[1], found[0], 1 + 0j)

@@ -1,5 +1,6 @@
 """Eigenvalues, and whether to trust them."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from lecturelib._core.linalg.sparse_elimination import Plan
 _DENSE = Limit(round((OPERATIONS.most / 1.6) ** (1 / 3)), "states")
 # Moduli that the last digits of the entries move by more than this cannot be trusted.
 _TRUSTED = 1e-5
+_STEPS = 12  # Taken at once, they spread the moduli apart, so that the largest is not missed.
 
 
 def check_spectrum(n: int) -> None:
@@ -42,6 +44,26 @@ def trusted(twice: Array, count: int | None = None) -> Array:
         )
     order = np.lexsort((-values.imag, -values.real, -np.abs(values).round(12)))
     return np.asarray(values[order[:count]])
+
+
+def second_modulus(P: Matrix) -> float | None:
+    """λ* of a large chain with one class, if Arnoldi's method finds the same from two starts."""
+    from scipy.sparse.linalg import ArpackError, LinearOperator, eigs
+
+    def steps(f: Array) -> Array:
+        for _ in range(_STEPS):
+            f = step @ f
+            f -= f.sum() / P.n  # This takes out the eigenvalue 1, of the constants.
+        return f
+
+    step, operator = P.sparse(), LinearOperator((P.n, P.n), steps, dtype=float)
+    rounds = min(P.n // 20, OPERATIONS.most // (500 * (step.nnz + 10 * P.n)) + 1)
+    with suppress(ArpackError):
+        starts = np.random.default_rng(0).random((2, P.n))
+        found = (eigs(operator, 4, v0=f, ncv=24, maxiter=rounds, tol=1e-12)[0] for f in starts)
+        first, second = (float(abs(values).max()) ** (1 / _STEPS) for values in found)
+        return first if abs(first - second) < 1e-10 and first < 1 - 1e-6 else None
+    return None
 
 
 def end_of_spectrum(P: Matrix, pi: Array, sign: int = 1) -> tuple[float, Array]:
@@ -147,13 +169,6 @@ def _leading(
 
     operator = LinearOperator((len(top), len(top)), rest, dtype=float)
     first = np.random.default_rng(0).random(len(top)) if near is None else near
-    try:
-        return eigsh(
-            operator,
-            k=1,
-            v0=first,
-            tol=error,
-            maxiter=rounds,
-        )[1][:, 0]
-    except ArpackError:
-        return None
+    with suppress(ArpackError):
+        return eigsh(operator, k=1, v0=first, tol=error, maxiter=rounds)[1][:, 0]
+    return None

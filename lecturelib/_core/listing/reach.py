@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lecturelib._core.data.budgets import LISTED, MEMORY, OPERATIONS, Limit
-from lecturelib._core.data.labels import native, sorted_if_possible
+from lecturelib._core.data.labels import has_floats, native, sorting
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Number, Numbers
 from lecturelib._core.data.paths import size_of
@@ -25,34 +25,52 @@ _LABELS = MEMORY.per(40, "bytes for their labels")
 class _Reach(dict[Any, int]):
     """The place of each state in `found`, to which a new one is added, and the moves so far."""
 
+    __slots__ = ("chances", "found", "lengths", "targets")
+
     def __init__(self, starts: Iterable[Any]) -> None:
         self.found: list[Any] = list(dict.fromkeys(starts))
         self.update(zip(self.found, range(len(self.found)), strict=True))
-        self.read: list[int] = []  # The place of each row, and its length.
+        self.lengths: list[int] = []  # Of the rows, in the order of `found`.
         self.targets: list[int] = []
         self.chances: list[Number] = []
 
     def __missing__(self, x: Any) -> int:
         self[x] = place = len(self.found)
-        self.found.append(native(x))
+        self.found.append(x if type(x) is tuple else native(x))
         return place
 
-    def add(self, place: int, row: Row) -> None:
-        self.read += place, len(row)
+    def add(self, row: Row) -> None:
+        self.lengths.append(len(row))
         self.targets += map(self.__getitem__, row)
         self.chances += row.values()
 
     def moves(self) -> tuple[Array, Array]:
-        return np.repeat(self.read[::2], self.read[1::2]), np.fromiter(self.targets, np.intp)
+        sources = np.arange(len(self.lengths)).repeat(self.lengths)
+        return sources, np.fromiter(self.targets, np.intp)
 
 
-def reachable(rule: Rule, starts: list[Any], stop: Container[Any]) -> tuple[States, Matrix]:
-    """Every state that the rule leads to, where it goes no further from `stop`."""
+def reachable(
+    rule: Rule, starts: list[Any], stop: Container[Any], update: Any = None, moves: Any = None
+) -> tuple[States, Matrix]:
+    """Every state that the rule leads to, where it goes no further from `stop`.
+
+    If the rule comes from an `update` and its `moves`, and a row shows nothing to watch, the next
+    rows are not built. Each move is listed as it stands.
+    """
     reach, work, sure = _Reach(starts), 0, Fraction(1)
     refusal = "So far, listing the states", "If they never end, pass stop=. Or use .simulate."
+    is_plain = False
     for k, x in enumerate(reach.found):
-        reach.add(k, {x: sure} if x in stop else rule(x))
+        if is_plain and k % 64 and x not in stop:
+            if x is None:  # Only the rows can tell whether it is a state.
+                return reachable(rule, starts, stop)
+            reach.targets += [reach[update(x, move)] for move in moves.each]
+            reach.chances += moves.shares
+            reach.lengths.append(len(moves.each))
+            continue
+        reach.add(row := {x: sure} if x in stop else rule(x))
         if k < 64 or not k % 64:
+            is_plain = moves and k > 64 and len(row) == len(moves.each) and not has_floats(row)
             count, p = len(reach.found), reach.chances[-1]
             STATES.check(count, *refusal)
             MOVES.check(len(reach.chances), *refusal)
@@ -65,8 +83,8 @@ def reachable(rule: Rule, starts: list[Any], stop: Container[Any]) -> tuple[Stat
 
 def in_sorted_order(found: list[Any], x: Array, y: Array, p: Numbers) -> tuple[States, Matrix]:
     """The chain with these moves between places in `found`. Its states are sorted if possible."""
-    states = States(sorted_if_possible(found))
-    place = np.array(list(map(states.positions.get, found)))
+    place = np.argsort(order := sorting(found))
+    states = States(map(found.__getitem__, order), are_distinct=True)
     return states, Matrix.of(len(states), place[x], place[y], p)
 
 
@@ -80,22 +98,18 @@ def explore(
     work = f"The distribution after {t:,} steps" if t < 10**15 else "This distribution"
     OPERATIONS.check(10 * STEP_COST * t, work, SHORTEN)
     reach, is_target = _Reach(start), [x in (target or ()) for x in start]
-    frontier: Iterable[int] = range(len(start))
     # Read the first rows even at t = 0: they say whether the chain is exact.
     for step in range(max(t, 1)):
-        for k in frontier:
-            reach.add(k, rule(reach.found[k]))
-            _FOLLOWED.check(len(reach.chances), work, f"It gets to step {step + 1:,}. {SHORTEN}")
-        new = range(len(is_target), len(reach.found))
-        is_target += (reach.found[k] in (target or ()) for k in new)
-        if not (frontier := [k for k in new if not is_target[k]]):
+        if not (frontier := range(len(reach.lengths), len(reach.found))):
             break
+        for k in frontier:
+            reach.add({} if step and is_target[k] else rule(reach.found[k]))
+            _FOLLOWED.check(len(reach.chances), work, f"It gets to step {step + 1:,}. {SHORTEN}")
+        is_target += (x in (target or ()) for x in reach.found[frontier.stop :])
     (x, y), n, chances = reach.moves(), len(is_target), [*reach.chances, *start.values()]
     exact = not any(isinstance(p, float) for p in chances)
     numbers = Numbers.of(chances) if exact else Numbers(np.array(chances, float))
     first = numbers[len(x) :].followed_by(np.zeros(n + 1 - len(start), int))
-    remedy = (
-        "Take fewer steps, or use a chain whose probabilities are floats." if exact else SHORTEN
-    )
+    remedy = "Take fewer steps, or give the probabilities as floats." if exact else SHORTEN
     y = np.where(np.array(is_target)[y], n, y)
     return reach.found, spread(x, y, numbers[: len(x)], first, t, remedy, bool(target))

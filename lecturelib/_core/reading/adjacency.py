@@ -8,7 +8,6 @@ import numpy as np
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Numbers
 from lecturelib._core.data.states import States
-from lecturelib._core.reading.arguments import rounding_of
 from lecturelib._core.reading.distributions import read_nonnegative
 from lecturelib._core.reading.graphs import Graph
 
@@ -50,13 +49,14 @@ def _holds_a_chain(graph: "nx.Graph[Any]") -> bool:
 
 
 def _weights(graph: "nx.Graph[Any]", states: States, weight: Any) -> Matrix:
-    moves, named = [], []
-    for k, (u, v, data) in enumerate(graph.edges(data=True)):
+    edges, moves, given = list(graph.edges(data=True)), [], []
+    for k, (u, v, data) in enumerate(edges):
         if weight is not None and weight not in data:
             raise ValueError(f"The edge {(u, v)!r} has no {weight!r}. Give every edge one.")
-        named += [(f"The {weight!r} of the edge {(u, v)!r}", 1 if weight is None else data[weight])]
+        given.append(1 if weight is None else data[weight])
         i, j = states.positions[u], states.positions[v]
         moves += [(i, j, k)] if i == j or graph.is_directed() else [(i, j, k), (j, i, k)]
     x, y, edge = np.array(moves, dtype=int).reshape(-1, 3).T
-    values = read_nonnegative(named, "A weight cannot be negative.")[edge]
-    return Matrix.of(len(states), x, y, values, rounding_of({type(w) for _, w in named}))
+    advice = "A weight cannot be negative."
+    w, error = read_nonnegative(given, lambda k: f"The {weight!r} of edge {edges[k][:2]}", advice)
+    return Matrix.of(len(states), x, y, w[edge], error).only()

@@ -1,17 +1,21 @@
-"""Numbers as people type them."""
+"""Numbers as people type them, and the options of a simulation."""
 
 import math
 import numbers
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain, islice
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from lecturelib._core.data.budgets import FRACTION, TooLarge
-from lecturelib._core.data.numbers import ROUNDING, Number
+from lecturelib._core.data.loops import batches
+from lecturelib._core.data.numbers import ROUNDING, Array, Number, Numbers
+from lecturelib._core.data.paths import recorded
 
 # In quotes, so that a browser need not load numpy.random until something is random.
 Seed: TypeAlias = (
@@ -22,6 +26,7 @@ Seed: TypeAlias = (
 
 # What rounding can leave of a zero that was typed as, say, 1 - 0.9 - 0.1.
 RESIDUE = -1e-15
+_FLOATS = {float, np.float64}
 
 
 def read_number(value: Any, name: str) -> Number:
@@ -46,6 +51,18 @@ def read_number(value: Any, name: str) -> Number:
     if not math.isfinite(value):
         raise ValueError(f"{name} is {value}. Give a finite number.")
     return float(value)
+
+
+def read_numbers(values: Any, name: Callable[[int], str]) -> tuple[Numbers, float]:
+    """Many at once, and their relative error. Naming each is slow, so that waits for a fault."""
+    is_typed = isinstance(values, np.ndarray) and values.dtype != object
+    kinds = {values.dtype.type} if is_typed else set(map(type, values))
+    with suppress(TypeError, ValueError, OverflowError):
+        if not kinds & _FLOATS or kinds - _FLOATS - {int}:
+            return Numbers.of([read_number(x, "") for x in values]), rounding_of(kinds)
+        if np.isfinite(floats := np.array(values, float)).all():
+            return Numbers(floats), ROUNDING
+    return Numbers.of([read_number(x, name(k)) for k, x in enumerate(values)]), rounding_of(kinds)
 
 
 def _written(text: str, name: str) -> Fraction:
@@ -75,11 +92,31 @@ def read_count(value: Any, name: str, least: int = 0) -> int:
     raise kind(f"{name} is {value}. Give a whole number, {least} or more.")
 
 
+class Run:
+    """The options of one simulation, read once."""
+
+    def __init__(
+        self, steps: Any, rng: Seed, progress: bool = False, every: Any = 1, record: Any = None
+    ) -> None:
+        self.steps, self.every = read_count(steps, "steps"), read_count(every, "every", least=1)
+        self.rng, self.progress, self.record = np.random.default_rng(rng), progress, record
+
+    def batches(self, size: int = 65_536) -> Iterator[range]:
+        return batches(self.steps, self.progress, size)
+
+    def uniforms(self) -> Iterator[float]:
+        """One for each step."""
+        return chain.from_iterable(self.rng.random(len(some)).tolist() for some in self.batches())
+
+    def path(self, states: Iterator[Any], *, is_thinned: bool = False) -> Array:
+        """What is kept of the states at times 0, 1, ..., or if thinned at 0, `every`, ..."""
+        kept = states if is_thinned else islice(states, 0, None, self.every)
+        return recorded(kept, self.steps // self.every, self.record)
+
+
 def read_first_time(value: Any) -> int:
     if value not in (0, 1):
-        raise ValueError(
-            f"from_time is {value!r}. Give 0 to count the start, or 1 to leave it out."
-        )
+        raise ValueError(f"from_time is {value!r}. Give 0 to count the start, or else 1.")
     return int(value)
 
 

@@ -2,7 +2,7 @@
 
 import reprlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from fractions import Fraction
 from itertools import islice
 from typing import Any
@@ -11,9 +11,9 @@ import numpy as np
 
 from lecturelib._core.data.budgets import LISTED
 from lecturelib._core.data.labels import refuse_twins
-from lecturelib._core.data.numbers import ROUNDING, Array, Numbers, answer, number_text
+from lecturelib._core.data.numbers import ROUNDING, Array, Numbers, answer, number_text, objects
 from lecturelib._core.data.states import States
-from lecturelib._core.reading.arguments import RESIDUE, read_logarithm, read_number, rounding_of
+from lecturelib._core.reading.arguments import RESIDUE, read_logarithm, read_number, read_numbers
 
 # Past this, the exponents of a product along a path would no longer be held exactly.
 WIDEST_SPREAD = 1e12
@@ -49,11 +49,11 @@ def is_row(given: Any) -> bool:
     return is_list or bool(getattr(given, "shape", None) and len(given.shape))
 
 
-def in_order(given: Any, name: str) -> list[Any]:
+def in_order(given: Any, name: str) -> Any:
     """The items of a sequence, of an iterator, or of any array with one row or column."""
     if is_row(given) and not isinstance(given, list):
         array = np.asarray(given.toarray() if hasattr(given, "toarray") else given)
-        return list(array.ravel() if array.size in (*array.shape, 1) else array)
+        return array.ravel() if array.size in (*array.shape, 1) else list(array)
     if isinstance(given, str | bytes | Set) or not isinstance(given, Iterable):
         shown = " ".join(reprlib.repr(given).split())
         raise TypeError(f"{name} is {shown}. Give a mapping by state, or a list in state order.")
@@ -70,6 +70,8 @@ def columns_of(frame: Any) -> tuple[list[Any], list[Array]]:
 
 def with_labels(given: Any, name: str) -> dict[Any, Any] | None:
     """The values of a mapping, or of a table's one row or column, by label. None if it has none."""
+    if type(given) is dict:
+        return given
     if hasattr(given, "columns") and is_row(given):
         names, columns = columns_of(given)
         if len(given) == 1:
@@ -85,11 +87,12 @@ def with_labels(given: Any, name: str) -> dict[Any, Any] | None:
     return dict(zip(States(state for state, _ in given.items()), values, strict=True))
 
 
-def _by_state(given: Any, states: States, name: str) -> list[Any]:
+def _by_state(given: Any, states: States, name: str) -> Any:
     """The values of a mapping, with 0 where it has none, or of a sequence in state order."""
     if (table := with_labels(given, name)) is not None:
-        by_position = {states.position(state): p for state, p in table.items()}
-        return [by_position.get(k, 0) for k in range(len(states))]
+        values = np.zeros(len(states), object)
+        values[states.places(table)] = objects(table.values())
+        return values.tolist()
     if len(values := in_order(given, name)) != len(states):
         fault = f"{name} has {len(values)} entries, but there are {len(states)} states."
         raise ValueError(f"{fault} Give one for each state, or a mapping from state to number.")
@@ -97,12 +100,14 @@ def _by_state(given: Any, states: States, name: str) -> list[Any]:
     return values
 
 
-def read_nonnegative(named: list[tuple[str, Any]], advice: str, residue: float = 0) -> Numbers:
-    """Values, each with its name. Rounding may leave a float as low as `residue`."""
-    numbers = Numbers.of([read_number(value, name) for name, value in named])
-    for k in np.flatnonzero(numbers.array < (0 if numbers.is_exact else residue)):
-        raise ValueError(f"{named[k][0]} is {number_text(answer(numbers.array[k]))}. {advice}")
-    return numbers
+def read_nonnegative(
+    values: Any, name: Callable[[int], str], advice: str, residue: float = 0
+) -> tuple[Numbers, float]:
+    """As `read_numbers`. Rounding may leave a float as low as `residue`."""
+    numbers, rounding = read_numbers(values, name)
+    for k in np.flatnonzero(numbers.array < (0 if numbers.is_exact else residue)).tolist():
+        raise ValueError(f"{name(k)} is {number_text(answer(numbers.array[k]))}. {advice}")
+    return numbers, rounding
 
 
 def is_one(sums: Array, terms: Array | int, rounding: float) -> Array:
@@ -136,18 +141,15 @@ def read_distribution(
     given: Any, states: States, name: str, remedy: str = "Divide it by its sum."
 ) -> tuple[Numbers, float]:
     """The probabilities in state order, and the relative error that they may have."""
-    entries = _by_state(given, states, name)
-    named = [(f"{name}[{x!r}]", p) for x, p in zip(states.labels, entries, strict=True)]
-    numbers = read_nonnegative(named, "A probability cannot be negative.", RESIDUE)
-    law, rounding = numbers.array, rounding_of(set(map(type, entries)))
-    if not is_one(law.sum(keepdims=True), len(law), rounding).all():
+    entries, advice = _by_state(given, states, name), "A probability cannot be negative."
+    p, error = read_nonnegative(entries, lambda k: f"{name}[{states.label(k)!r}]", advice, RESIDUE)
+    if not is_one(total := (law := p.array).sum(keepdims=True), len(law), error).all():
         remedy = remedy if law.any() else "Give some state a positive probability."
-        short = f" It lacks {number_text(answer(1 - law.sum()))}." * bool(0 < law.sum() < 1)
-        raise ValueError(f"{name} sums to {sum_text(law.sum())}, not 1.{short} {remedy}")
-    if not numbers.is_exact:
-        law = np.where((law < 0) | residues(law), 0, law)
-        numbers = Numbers(law / (law.sum() if rounding > ROUNDING else 1))
-    return numbers, rounding
+        short = f" It lacks {number_text(answer(1 - total[0]))}." * bool(0 < total[0] < 1)
+        raise ValueError(f"{name} sums to {sum_text(total[0])}, not 1.{short} {remedy}")
+    if not p.is_exact and law.min() < -RESIDUE:
+        law[(law < 0) | residues(law)] = 0
+    return Numbers(law / law.sum()) if error > ROUNDING else p, error
 
 
 def read_two_distributions(mu: Any, nu: Any, order: States | None) -> tuple[Array, Array]:
@@ -181,11 +183,11 @@ def read_weights(states: States, weights: Any, log_weights: Any) -> Numbers:
     if (weights is None) == (log_weights is None):
         raise TypeError("Give either weights or log_weights. For equal weights, use lambda x: 1.")
     if weights is None:
-        named = value_of_each(log_weights, states, "log_weights")
-        return _exponentials([read_logarithm(w, "log_weights", x) for x, w in named])
-    named = value_of_each(weights, states, "weights")
+        logs = zip(states, value_of_each(log_weights, states, "log_weights"), strict=True)
+        return _exponentials([read_logarithm(w, "log_weights", x) for x, w in logs])
+    given = value_of_each(weights, states, "weights")
     advice = "A weight cannot be negative. If these are logarithms, pass them as log_weights."
-    values = read_nonnegative([(f"The weight of {x!r}", w) for x, w in named], advice)
+    values, _ = read_nonnegative(given, lambda k: f"The weight of {states.label(k)!r}", advice)
     if not values.is_positive().any():
         raise ValueError("Every weight is zero. If they underflowed, pass log_weights instead.")
     return values
@@ -193,21 +195,21 @@ def read_weights(states: States, weights: Any, log_weights: Any) -> Numbers:
 
 def read_function(f: Any, states: States) -> Numbers:
     """A real number for each state. Unlike most `Numbers`, these may be negative."""
-    return Numbers.of([read_number(y, f"f({x!r})") for x, y in value_of_each(f, states, "f")])
+    return read_numbers(value_of_each(f, states, "f"), lambda k: f"f({states.label(k)!r})")[0]
 
 
-def value_of_each(given: Any, states: States, name: str) -> list[tuple[Any, Any]]:
+def value_of_each(given: Any, states: States, name: str) -> Any:
     if hasattr(given, "__missing__"):
         given = given.copy().__getitem__  # A look-up would change a defaultdict.
     elif type(given).__module__.startswith("networkx."):
         given = dict(given)  # A view such as graph.degree.
     if callable(given):
-        return [(x, given(x)) for x in states.labels]
+        return list(map(given, states))
     if (table := with_labels(given, name)) is None:
-        return list(zip(states.labels, _by_state(given, states, name), strict=True))
+        return _by_state(given, states, name)
     if missing := [x for x in states.labels if x not in table]:
         raise ValueError(f"{name} has no entry for {missing[0]!r}. Give every state one.")
-    return [(x, table[x]) for x in states.labels]
+    return [table[x] for x in states.labels]
 
 
 def _exponentials(logs: list[float]) -> Numbers:

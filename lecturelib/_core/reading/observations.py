@@ -9,7 +9,7 @@ import numpy as np
 
 from lecturelib._core.data import labels
 from lecturelib._core.data.budgets import LISTED, MEMORY
-from lecturelib._core.data.numbers import Array
+from lecturelib._core.data.numbers import Array, numbered
 from lecturelib._core.data.paths import Vectors, read_path
 from lecturelib._core.data.states import States, read_order
 from lecturelib._core.reading.arguments import read_number
@@ -75,7 +75,7 @@ def _read_observed(path: Any) -> tuple[list[Any], Array]:
     kind = getattr(path, "dtype", None)
     is_whole = isinstance(kind, np.dtype) and kind.kind in "biu" and not np.ma.isMA(path)
     if is_whole and path.ndim == 1 and len(path):
-        return _numbered(np.asarray(path))
+        return numbered(np.asarray(path))
     if hasattr(path, "columns") or hasattr(path, "to_pylist"):
         path = np.asarray(path).ravel()
     states = read_path(path := list(path) if isinstance(path, Iterator) else path)
@@ -85,18 +85,6 @@ def _read_observed(path: Any) -> tuple[list[Any], Array]:
         raise TypeError(f"A path holds lists. {_UNPACK} If they are states, write them as tuples.")
     places = {x: k for k, x in enumerate(dict.fromkeys(states))}
     return list(places), np.fromiter(map(places.__getitem__, states), np.intp, len(states))
-
-
-def _numbered(path: Array) -> tuple[list[Any], Array]:
-    """The same for whole numbers, with no sorting if they lie close together."""
-    low, high = int(path.min()), int(path.max())
-    if path.dtype.kind != "i" or high - low > len(path):
-        distinct, which = np.unique(path, return_inverse=True)
-        return distinct.tolist(), which
-    path = path.astype(np.intp, copy=False) - low
-    occurs = np.bincount(path) > 0
-    seen = [low + k for k in occurs.nonzero()[0].tolist()]
-    return seen, path if len(seen) == len(occurs) else (occurs.cumsum() - 1)[path]
 
 
 def _read_pseudocount(given: Any, n: int) -> Fraction:

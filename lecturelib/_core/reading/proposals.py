@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.reading.arguments import read_logarithm
+from lecturelib._core.reading.arguments import Run, read_logarithm
 
 Propose = Callable[[Any, np.random.Generator], Any]
 
@@ -41,25 +41,23 @@ class Sampler:
     """The reader's functions for one run, with what they return checked."""
 
     def __init__(
-        self,
-        start: Any,
-        propose: Propose,
-        log_weight: Any,
-        log_proposal: Any,
-        steps: int,
-        rng: np.random.Generator,
+        self, start: Any, propose: Propose, log_weight: Any, log_proposal: Any, run: Run
     ) -> None:
-        self.functions, self.rng = (propose, log_weight, log_proposal), rng
+        self.functions, self.rng = (propose, log_weight, log_proposal), run.rng
         self.first_log_weight = read_logarithm(log_weight(copy_of(start)), "log_weight", start)
         if self.first_log_weight == -math.inf:
-            raise ValueError(
-                f"The start {start!r} has weight zero. Start where log_weight is finite."
-            )
-        self.copy = _tried(propose, start, trials=min(steps, 10 + steps // 20, 200))
+            raise ValueError(f"The start {start!r} has weight zero. Start where it is positive.")
+        self._copy = _tried(propose, start, trials=min(run.steps, 10 + run.steps // 20, 200))
+        self._is_fixed = False
+
+    def keep(self, y: Any) -> Any:
+        """A copy, to be the current state. If nothing in it can change, it needs no more."""
+        self._is_fixed = (x := self._copy(y)) is y
+        return x
 
     def propose(self, x: Any, here: float) -> tuple[Any, float, float]:
         propose, log_weight, log_proposal = self.functions
-        y = propose(self.copy(x), self.rng)
+        y = propose(x if self._is_fixed else self._copy(x), self.rng)
         if y is None and x is not None and not isinstance(x, Hashable):
             raise TypeError("propose returned None. It must return the proposed state.")
         there = read_logarithm(log_weight(y), "log_weight", y)

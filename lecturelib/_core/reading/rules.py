@@ -7,15 +7,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from lecturelib._core.data.labels import (
-    ROUNDED,
-    has_floats,
-    native,
-    parts,
-    refuse_missing,
-    rounded,
-    split_by_rounding,
-)
+from lecturelib._core.data import labels
+from lecturelib._core.data.labels import has_floats, native, parts, refuse_missing, rounded
 from lecturelib._core.data.numbers import Number
 from lecturelib._core.data.states import States
 from lecturelib._core.reading.arguments import read_number
@@ -25,8 +18,7 @@ from lecturelib._core.reading.sets import NOWHERE, Chosen
 Row = Mapping[Any, Number]  # Positive probabilities that sum to 1, all exact or all floats.
 Rule = Callable[[Any], Row]
 
-_FLOAT = {float}
-_read_number = lru_cache(typed=True)(read_number)
+_READ: dict[type, Any] = {str: lru_cache(read_number)}  # Text is slow to read, and repeats.
 
 
 def read_label(given: Any) -> Any:
@@ -50,20 +42,21 @@ def read_law(given: Any, name: str, remedy: str = "Divide it by its sum.") -> Ro
     return {x: p for x, p in zip(states.labels, law, strict=True) if p}
 
 
-def read_row(given: Any, name: Callable[[], str]) -> Row:
+def read_row(given: Any, call: str, x: Any) -> Row:
     """Rows are read by the thousand, so a clean one passes quickly, and is named only if not."""
-    is_plain = type(given) is dict and _FLOAT.issuperset(map(type, chances := given.values()))
-    if is_plain and abs(sum(chances) - 1) < 1e-15 < min(chances):
-        return dict(given)
+    if type(given) is dict:
+        total = 0.0
+        for p in given.values():
+            total += p if type(p) is float and p > 1e-15 else 2.0  # Anything else spoils the sum.
+        if -1e-15 < total - 1.0 < 1e-15:
+            return given.copy()
     given = added_up(given)
     with suppress(AttributeError, TypeError, ValueError):
-        row = {
-            y: (_read_number if type(p) is str else read_number)(p, "") for y, p in given.items()
-        }
+        row = {y: _READ.get(type(p), read_number)(p, "") for y, p in given.items()}
         total, least = sum(row.values()), min(filter(None, row.values()))
         if (abs(total - 1) < 1e-15 < least) if type(total) is float else (total == 1 and least > 0):
             return {y: float(p) if type(total) is float else p for y, p in row.items() if p}
-    return read_law(given, name(), SHORT_ROW)
+    return read_law(given, call.format(x), SHORT_ROW)
 
 
 def watched(rule: Rule, target: Chosen = NOWHERE, merged: Iterable[Any] | None = None) -> Rule:
@@ -97,7 +90,7 @@ def watched(rule: Rule, target: Chosen = NOWHERE, merged: Iterable[Any] | None =
                 target.require_clear(y, x)
                 twin = y if merged is None else seen.setdefault(rounded(y, x), y)
                 if twin != y and _are_close(y, twin):
-                    raise split_by_rounding(y, twin)
+                    raise labels.split_by_rounding(y, twin)
         return row
 
     return checked
@@ -107,4 +100,4 @@ def _are_close(x: Any, y: Any) -> bool:
     """Whether states that round alike differ by rounding alone."""
     a, b = (set(parts([z])[0]) for z in (x, y))
     pairs = zip(sorted(a - b), sorted(b - a), strict=False)
-    return all(math.isclose(p, q, rel_tol=ROUNDED) or not p * q for p, q in pairs)
+    return all(math.isclose(p, q, rel_tol=labels.ROUNDED) or not p * q for p, q in pairs)

@@ -20,9 +20,7 @@ from lecturelib._core.reading.distributions import is_mapping
 class Chosen(Container[Any]):
     """A set of states that are not listed: its `members`, or else those that pass a `test`."""
 
-    def __init__(
-        self, name: str, members: Set[Any], test: Callable[[Any], Any] | None = None
-    ) -> None:
+    def __init__(self, name: str, members: Set[Any], test: Any = None) -> None:
         self.name, self.members, self.test = name, members, test or members.__contains__
 
     def __contains__(self, x: Any) -> bool:
@@ -124,9 +122,7 @@ def read_set(given: Any, name: str, start: Any, read: Callable[[Any], Any]) -> C
     is_one = is_point or isinstance(given, tuple | type(start))
     states = set(map(read, [given] if is_one else _members(given, name, start)))
     for x in filter(lambda x: is_miswritten(x, start), states):
-        raise TypeError(
-            f"{name} has {x!r}, but the states are written like {start!r}. Do the same."
-        )
+        raise TypeError(f"{name} has {x!r}, but states are written like {start!r}. Do the same.")
     if not states:
         raise _empty(name, start)
     # From another kind of start, a frozenset may hold several states or be one.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
+from itertools import chain
 from numbers import Number
 from typing import Any
 
@@ -12,7 +13,7 @@ from lecturelib._core.data.labels import listed, refuse_twins
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import ROUNDING, Numbers, answer, number_text
 from lecturelib._core.data.states import States, read_order
-from lecturelib._core.reading.arguments import RESIDUE, read_number, rounding_of
+from lecturelib._core.reading.arguments import RESIDUE, read_number, read_numbers, rounding_of
 from lecturelib._core.reading.distributions import SHORT_ROW, added_up, is_one, residues, sum_text
 from lecturelib._core.reading.frames import check_totals, read_frame
 
@@ -105,10 +106,8 @@ def _sparse(P: Any, states: States | None) -> tuple[States, Matrix]:
     states, rounding = _square(P.shape, states), rounding_of([P.dtype.type])
     if P.dtype.kind == "c":
         raise TypeError("P holds complex numbers. Give real ones, such as P.real.")
-    if P.dtype == bool or (P.format == "csr" and P.dtype == float):  # CSR is our own layout.
-        (P := P.tocsr(copy=True)).sum_duplicates()  # True and True make True, as in P.toarray().
-        targets = P.indices.astype(np.int32, copy=False)
-        return states, Matrix(P.indptr.astype(int), targets, Numbers(P.data))
+    if P.dtype == bool or (P.format == "csr" and P.dtype == float):
+        return states, Matrix.of_sparse(P.tocsr(copy=True))  # There True and True make True.
     entries = P.tocoo()
     values = Numbers(entries.data.astype(float) if entries.dtype.kind == "f" else entries.data)
     return states, Matrix.of(len(states), entries.row, entries.col, values, rounding)
@@ -145,45 +144,39 @@ def _dense(P: Any, states: States) -> Matrix:
     if kinds <= {float, np.float64, int} and kinds != {int}:
         with suppress(OverflowError):  # The slower way below names the entry.
             return Matrix.of_dense(np.array(rows, dtype=float))
-    entries = []
-    for i, row in enumerate(rows):
-        # Skip the zeros that are ints. A zero such as 0.0 makes the chain float.
-        entries += [(i, j, p) for j, p in enumerate(row) if type(p) is not int or p]
-    return _entries(entries, states)
+    # Skip the zeros that are ints. A zero such as 0.0 makes the chain float.
+    kept = [[j for j, p in enumerate(row) if type(p) is not int or p] for row in rows]
+    given = [row[j] for row, places in zip(rows, kept, strict=True) for j in places]
+    return _entries(np.arange(n).repeat(list(map(len, kept))), list(chain(*kept)), given, states)
 
 
 def _mappings(rows: Any, states: States) -> Matrix:
-    entries = []
-    for i, (x, row) in enumerate(zip(states.labels, rows, strict=True)):
+    x, y, given, place = [], [], [], states.positions
+    for i, (label, row) in enumerate(zip(states.labels, rows, strict=True)):
         if not hasattr(row, "items"):
-            raise TypeError(f"Row {x!r} is not a mapping. Write it as {{next state: probability}}.")
-        for y, p in row.items():
-            if y in states.positions:
-                entries.append((i, states.positions[y], p))
-            elif read_number(p, f"P[{x!r}, {y!r}]") != 0:
-                remedy = f"If the chain stays there, add the loop {y!r}: {{{y!r}: 1}}."
-                raise ValueError(f"Row {x!r} leads to {y!r}, which has no row. {remedy}")
-    return _entries(entries, states)
+            raise TypeError(f"Row {label!r} is not a mapping. Give {{next state: probability}}.")
+        for z, p in row.items():
+            if (j := place.get(z)) is not None:
+                x.append(i)
+                y.append(j)
+                given.append(p)
+            elif read_number(p, f"P[{label!r}, {z!r}]") != 0:
+                remedy = f"If the chain stays there, add the loop {z!r}: {{{z!r}: 1}}."
+                raise ValueError(f"Row {label!r} leads to {z!r}, which has no row. {remedy}")
+    return _entries(x, y, given, states)
 
 
-def _entries(entries: list[tuple[int, int, Any]], states: States) -> Matrix:
-    sources, targets, given = zip(*entries, strict=True) if entries else ((), (), ())
-    try:
-        values = [read_number(p, "An entry") for p in given]
-    except (TypeError, ValueError):
-        for i, j, p in entries:  # Naming every entry is slow, so it waits for a fault.
-            _read_entry(p, states, i, j)
-        raise
-    x, y = np.array([sources, targets], dtype=int)
-    return Matrix.of(len(states), x, y, Numbers.of(values), rounding_of(set(map(type, given))))
+def _entries(x: Any, y: Any, given: list[Any], states: States) -> Matrix:
+    values, rounding = read_numbers(given, lambda k: _entry(given[k], states, x[k], y[k]))
+    return Matrix.of(len(states), np.array(x, int), np.array(y, int), values, rounding)
 
 
-def _read_entry(p: Any, states: States, i: int, j: int) -> str:
-    """The words that say what an entry is, if it is a number."""
+def _entry(p: Any, states: States, i: int, j: int) -> str:
+    """The name of an entry, unless it is missing, as a pivot table leaves it."""
     name = f"P[{states.labels[i]!r}, {states.labels[j]!r}]"
-    if isinstance(p, float | np.floating) and np.isnan(p):  # As a pivot table leaves it.
+    if isinstance(p, float | np.floating) and np.isnan(p):
         raise ValueError(f"{name} is nan. Give a finite number: 0 if that step never happens.")
-    return f"{name} is {number_text(read_number(p, name))}"
+    return name
 
 
 def _nonnegative(P: Matrix, states: States, least: float) -> Matrix:
@@ -192,8 +185,9 @@ def _nonnegative(P: Matrix, states: States, least: float) -> Matrix:
     if len(values) == 0 or (signs.min() > -least and signs.max() < np.inf):
         return P
     for k in np.flatnonzero(values < 0 if P.is_exact else ~np.isfinite(values) | (values < least)):
-        entry = _read_entry(answer(values[k]), states, P.sources[k], P.targets[k])
-        raise ValueError(f"{entry}. A probability cannot be negative.")
+        name = _entry(p := answer(values[k]), states, P.sources[k], P.targets[k])
+        fault = f"{name} is {number_text(read_number(p, name))}."
+        raise ValueError(f"{fault} A probability cannot be negative.")
     kept = values > 0
     for x in np.unique(P.sources[kept & (values < -least)]) if least else ():
         kept[P.starts[x] : P.starts[x + 1]] &= ~residues(values[P.starts[x] : P.starts[x + 1]])

@@ -9,9 +9,10 @@ same memory its own move and its alias at `moves[4 * k + 2]` and `moves[4 * k + 
 import numpy as np
 
 from lecturelib._core.data.budgets import MEMORY
-from lecturelib._core.data.loops import Loop, batches, growing
+from lecturelib._core.data.loops import Loop
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array
+from lecturelib._core.reading.arguments import Run
 from lecturelib._core.sampling.passages import Sample
 
 _STEPS = MEMORY.per(8, "steps")
@@ -26,20 +27,10 @@ class AliasTable:
         fill = _fill.prepared(2 * len(P.targets))
         fill(P.starts, P.targets, P.rounded.entries, self.cuts, self.moves)
 
-    def path(
-        self,
-        labels: Array,
-        steps: int,
-        every: int,
-        x: int,
-        rng: np.random.Generator,
-        progress: bool,
-    ) -> Array:
-        _STEPS.check(
-            steps // every,
-            "This path",
-            "Simulate it in pieces, or use .distribution(t, start). Or keep less, with every=.",
-        )
+    def path(self, labels: Array, x: int, run: Run) -> Array:
+        steps, every, rng = run.steps, run.every, run.rng
+        remedy = "Simulate it in pieces, or use .distribution(t, start). Or keep less, with every=."
+        _STEPS.check(steps // every, "This path", remedy)
         n, table = len(labels), (self.starts, self.cuts, self.moves)
         walk = _walk.prepared(n + steps)
         # A tour of all the states in turn draws the first move from each.
@@ -47,7 +38,7 @@ class AliasTable:
         walk(*table, ahead, np.zeros(1, np.uint32), rng.random(n), np.empty(n, np.intp))
         path, now = np.empty_like(labels, shape=steps // every + 1), np.array([x], np.uint32)
         path[0] = labels[x]
-        for batch in batches(steps, progress):
+        for batch in run.batches():
             positions, due = np.empty(len(batch), np.intp), (-batch.start - 1) % every
             walk(*table, ahead, now, rng.random(len(batch)), positions)
             kept = slice(batch.start // every + 1, batch.stop // every + 1)
@@ -57,14 +48,12 @@ class AliasTable:
     def passages(self, sample: Sample, starts: Array, goal: Array) -> Array:
         """The first time on the goal of the run from each start."""
         horizon, table = min(sample.horizon, 2**62), (self.starts, self.cuts, self.moves)
-        now, sizes = np.array([0, 0, 0], np.int64), growing()
-        for batch in sample.batches:
-            while horizon and now[0] < batch.stop:
-                draws, runs = sample.rng.random(8 * len(next(sizes))), starts[: batch.stop]
-                _passages.prepared(len(draws))(
-                    *table, goal, runs, horizon, draws, now, sample.times
-                )
-                sample.steps += len(draws)
+        now, sizes = np.array([0, 0, 0], np.int64), sample.batches()
+        for runs in sample.runs:
+            while horizon and now[0] < runs.stop:
+                draws = sample.rng.random(8 * len(next(sizes)))
+                loop, sample.taken = _passages.prepared(len(draws)), sample.taken + len(draws)
+                loop(*table, goal, starts[: runs.stop], horizon, draws, now, sample.times)
                 sample.forecast(int(now[0]) + 1, sample.horizon * (now[1] > 10**7).item())
         return sample.times
 

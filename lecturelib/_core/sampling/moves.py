@@ -14,7 +14,7 @@ import numpy as np
 from lecturelib._core.data.budgets import LISTED
 from lecturelib._core.data.labels import native, spelling
 from lecturelib._core.data.numbers import objects
-from lecturelib._core.reading.arguments import read_number
+from lecturelib._core.reading.arguments import Run, read_number
 from lecturelib._core.reading.distributions import is_mapping
 from lecturelib._core.reading.rules import Row, read_law
 
@@ -43,11 +43,12 @@ class Moves:
             )
         self.chances = law and list(law.values())
         self.share = cache(partial(Fraction, denominator=len(self.each)))
+        self.shares = self.chances or [self.share(1)] * len(self.each)
 
     def law_of(self, outcomes: list[Any], x: Any) -> Row:
         """The distribution of the state after x, given where each move leads."""
         try:
-            law: dict[Any, Any] = dict.fromkeys(outcomes, 0 if self.chances else self.share(1))
+            law: dict[Any, Any] = dict.fromkeys(outcomes, 0 if self.chances else self.shares[0])
         except TypeError:
             law = {}
         if not law or (None in law and x is not None):
@@ -59,13 +60,13 @@ class Moves:
             for y, p in zip(outcomes, self.chances, strict=True):
                 law[y] += p
         elif len(law) < len(outcomes):
-            return {y: self.share(count) for y, count in Counter(outcomes).items()}
+            law |= {y: self.share(count) for y, count in Counter(outcomes).items() if count > 1}
         return law
 
     def are_as_likely(self, partners: list[Any]) -> bool:
         """Whether each move is the partner of one that is as likely, which makes a coupling."""
-        with suppress(TypeError):  # A move need not be hashable.
-            return partners is self.each or self._tally(partners).items() == self._own_tally.items()
+        with suppress(TypeError, ValueError):  # A move need not be hashable, or even comparable.
+            return partners == self.each or self._tally(partners).items() == self._own_tally.items()
         return False
 
     def _tally(self, moves: list[Any]) -> Counter[Any]:
@@ -75,14 +76,14 @@ class Moves:
     def _own_tally(self) -> Counter[Any]:
         return self._tally(self.each)
 
-    def draw(self, rng: np.random.Generator, batches: Iterable[range]) -> Iterator[Any]:
+    def draw(self, run: Run) -> Iterator[Any]:
         def some(batch: range) -> Any:
-            u = rng.random(len(batch))
+            u = run.rng.random(len(batch))
             places = np.searchsorted(cuts, u, "right") if self.chances else u * len(moves)
             return moves[places.astype(np.intp)].tolist()
 
         moves, cuts = objects(self.each), list(accumulate(map(float, self.chances or ())))[:-1]
-        return chain.from_iterable(map(some, batches))
+        return chain.from_iterable(map(some, run.batches()))
 
 
 def _look_weighted(moves: list[Any]) -> bool:

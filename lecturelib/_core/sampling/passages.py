@@ -1,13 +1,16 @@
 """Passage times, found run by run. Only the steps really taken count toward the limit."""
 
 import math
+from collections.abc import Iterator
 from itertools import chain, compress, count, islice
+from typing import Any
 
 import numpy as np
 
 from lecturelib._core.data.budgets import MEMORY, OBJECT
 from lecturelib._core.data.loops import batches
 from lecturelib._core.data.numbers import Array
+from lecturelib._core.reading.arguments import Run, Seed, read_count
 from lecturelib._core.reading.rules import Row
 from lecturelib._core.reading.sets import Chosen
 from lecturelib._core.sampling.walks import STEPS, Walk, draw
@@ -17,26 +20,29 @@ _RUNS = MEMORY.per(OBJECT, "runs")
 _TRIAL = 10_000_000
 
 
-class Sample:
+class Sample(Run):
     """The runs of one call: where each starts, and its time, which is inf until it is found."""
 
-    def __init__(
-        self, start: Row, runs: int, horizon: int, rng: np.random.Generator, progress: bool
-    ) -> None:
+    def __init__(self, start: Row, runs: Any, horizon: Any, rng: Seed, progress: bool) -> None:
+        super().__init__(0, rng)
+        runs, self.horizon, self.taken = read_count(runs, "runs"), read_count(horizon, "horizon"), 0
         _RUNS.check(runs, "This sample", "Take fewer.")
-        self.horizon, self.rng, self.steps = horizon, rng, 0
-        self.starts, self.times = draw(start, runs, rng), np.full(runs, math.inf)
-        self.batches = batches(runs, progress, size=256, unit="run")
+        self.starts, self.times = draw(start, runs, self.rng), np.full(runs, math.inf)
+        self.runs = batches(runs, progress, size=256, unit="run")
+
+    def batches(self, size: int = 0) -> Iterator[range]:
+        """They have no end, and start small, so that a short run wastes little."""
+        return (range(64 << min(k, 7)) for k in count())
 
     def forecast(self, started: int, still_to_take: int = 0) -> None:
         """Refuse the sample if the runs so far show that it would be too long."""
-        if (steps := self.steps + still_to_take) > _TRIAL:
+        if (steps := self.taken + still_to_take) > _TRIAL:
             work, remedy = "At this rate, the sample", "Take fewer runs or a shorter horizon."
             STEPS.check(steps * len(self.times) // started, work, remedy)
 
     def of_walk(self, walk: Walk, target: Chosen) -> Array:
         test = target.test if target.members else target.__contains__
-        for run in chain.from_iterable(self.batches):
+        for run in chain.from_iterable(self.runs):
             next(states := walk(self.starts[run]))
             for done in range(0, self.horizon, _TRIAL):
                 self.forecast(run + 1, done and self.horizon)  # So long a run may last to the end.
@@ -44,7 +50,7 @@ class Sample:
                 if t := next(compress(count(done + 1), map(test, ahead)), 0):
                     self.times[run] = t
                     break
-            self.steps += (t or self.horizon) if self.horizon else 0
+            self.taken += (t or self.horizon) if self.horizon else 0
         return self.times
 
     def on_lattice(self, offset: tuple[int, ...]) -> Array:
@@ -53,7 +59,7 @@ class Sample:
         if sum(map(abs, offset)) > min(horizon, 2**62):
             return self.times
         forward = 2 * np.arange(d, dtype=np.int16)[:, None, None]
-        for batch in self.batches:
+        for batch in self.runs:
             running, t = np.array(batch), 0
             position = np.tile(np.array(offset, np.int64)[:, None, None], (1, len(batch), 1))
             while t < horizon and len(running):
@@ -66,5 +72,5 @@ class Sample:
                 done = at_target.any(axis=1)
                 self.times[running[done]] = t + 1 + at_target[done].argmax(axis=1)
                 running, position = running[~done], paths[:, ~done, -1:]
-                t, self.steps = t + steps, self.steps + moves.size
+                t, self.taken = t + steps, self.taken + moves.size
         return self.times

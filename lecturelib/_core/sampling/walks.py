@@ -1,7 +1,7 @@
 """Simulating a rule. A *walk* takes a state, and yields it and those after it."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, chain, islice, pairwise
 from typing import Any
 
@@ -11,6 +11,7 @@ from lecturelib._core.data.budgets import MEMORY, OPERATIONS
 from lecturelib._core.data.labels import has_floats, native, parts, refuse_missing
 from lecturelib._core.data.numbers import Array
 from lecturelib._core.data.paths import size_of
+from lecturelib._core.reading.arguments import Run
 from lecturelib._core.reading.rules import Row, Rule
 from lecturelib._core.reading.sets import NOWHERE, Chosen
 
@@ -18,10 +19,6 @@ Walk = Callable[[Any], Iterator[Any]]
 
 STEPS = OPERATIONS.per(20, "steps")
 _KEPT = MEMORY.most // 100  # Bytes of rows.
-
-
-def uniforms(rng: np.random.Generator, batches: Iterable[range]) -> Iterator[float]:
-    return chain.from_iterable(rng.random(len(batch)).tolist() for batch in batches)
 
 
 def _intervals(row: Row) -> tuple[list[Any], list[float]]:
@@ -41,7 +38,7 @@ def draw(law: Row, count: int, rng: np.random.Generator) -> list[Any]:
 def rule_walk(rule: Rule, draws: Iterator[float]) -> Walk:
     """The walk that follows a rule. It keeps the row of a state that it often comes back to."""
     kept: dict[Any, Any] = {}
-    visits = bytearray(2**20)  # By hash, so that no state is held.
+    visits: dict[int, int] = {}  # Of late, and by hash, so that no state is held.
 
     def walk(x: Any) -> Iterator[Any]:
         yield x
@@ -49,10 +46,11 @@ def rule_walk(rule: Rule, draws: Iterator[float]) -> Walk:
             if found := kept.get(x):
                 yield (x := found[0][bisect(found[1], u)])
                 continue
-            row = rule(x)
-            key = hash(x) & 0xFFFFF
-            visits[key] = (visits[key] + 1) % 3
-            if not visits[key]:
+            row, key = rule(x), hash(x)
+            visits[key] = count = visits.get(key, 0) + 1
+            if len(visits) > 50_000:
+                visits.clear()
+            if count > 3:
                 if len(kept) % 64 == 63 and len(kept) * len(row) * (50 + size_of(x)) > _KEPT:
                     kept.clear()
                 kept[x] = _intervals(row)
@@ -60,35 +58,35 @@ def rule_walk(rule: Rule, draws: Iterator[float]) -> Walk:
             for x, p in row.items():  # noqa: B007
                 if u < (total := total + p):
                     break
-            yield (x := native(x))
+            yield (x := x if type(x) in (tuple, int) else native(x))
 
     return walk
 
 
-def birth_death_walk(changes: Sequence[Row], draws: Iterator[float]) -> Walk:
-    """The walk whose change from state x has the law `changes[x]`, the last of which repeats."""
-    table, last = list(map(_intervals, changes)), len(changes) - 1
-
-    def walk(x: int) -> Iterator[int]:
-        yield x
-        for u in draws:
-            moves, cuts = table[x if x < last else last]
-            yield (x := x + moves[bisect(cuts, u)])
-
-    return walk
-
-
-def lattice_walk(draws: Iterator[float], x: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-    position, choices = list(x), 2 * len(x)
+def birth_death_walk(down: list[float], up: list[float], draws: Iterator[float], x: int) -> Any:
+    """A draw under `down[x]` falls, and one from `up[x]` on rises. The last cuts repeat."""
+    last, low, high = len(up) - 1, down[-1], up[-1]
     yield x
     for u in draws:
-        move = int(u * choices)
-        position[move // 2] += 1 if move % 2 else -1
-        yield tuple(position)
+        if x >= last:
+            yield (x := x - 1 if u < low else x + 1 if u >= high else x)
+        else:
+            yield (x := x - 1 if u < down[x] else x + 1 if u >= up[x] else x)
+
+
+def lattice_walk(run: Run, start: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    def pieces(x: Array) -> Iterator[Any]:
+        for batch in run.batches(16_384 // len(x)):
+            axis, is_up = np.divmod((run.rng.random(len(batch)) * 2 * len(x)).astype(int), 2)
+            changes = (axis == np.arange(len(x))[:, None]) * (2 * is_up - 1)
+            yield zip(*(x := x[:, -1:] + changes.cumsum(axis=1)).tolist(), strict=True)
+
+    first = np.array(start, np.int64 if max(map(abs, start)) < 2**62 else object)
+    return chain([start], chain.from_iterable(pieces(first[:, None])))
 
 
 def vertex_walk(
-    x: Array, updates: Iterable[tuple[Array, Array]], every: int = 1
+    x: Array, updates: Iterable[tuple[Array, Array]], every: int
 ) -> Iterator[tuple[Any, ...]]:
     """The states at times 0, every, ..., given batches of vertices and the values that they get."""
     yield (state := tuple(now := x.tolist()))

@@ -114,7 +114,7 @@ RULES = [
     Case(ESTIMATE, lambda: FAN.distribution(3, 0),
          lambda m: FAN.distribution(1, 0)[0, 7] == 1 / 512,
          lambda m: FAN.simulate(3, 0, rng=0)[3][0][0][0] == 0, slow=True),
-    Case("Take fewer steps, or use a chain whose probabilities are floats",
+    Case("Take fewer steps, or give the probabilities as floats",
          lambda: coin(F(1, 3) + F(1, 10**99)).first_passage(0, 0, 10**4),
          lambda m: near(coin(F(1, 3) + F(1, 10**99)).first_passage(0, 0, 2), [0, 1 / 3, 2 / 9]),
          lambda m: near(coin(1 / 3).first_passage(0, 0, 10**4)[50], (2 / 3) ** 49 / 3)),

@@ -146,7 +146,7 @@ TABLES = [
                                     "e": {"e": 1}}))),
     table("add the loop", {"a": {"b": 1}}, lambda m, P: P | eval(f"{{{m.split('loop')[1][:-1]}}}"),
           pi={"a": 0, "b": 1}),
-    table("Write it as {next state: probability}", {"a": ROWS[0], "b": ROWS[1]},
+    table("Give {next state: probability}", {"a": ROWS[0], "b": ROWS[1]},
           FRAME.to_dict("index")),
     table("transpose the matrix", FRAME.T, lambda m, P: P.T),
     Case("pass those, with normalize=True", lambda: MarkovChain(FRAME / FRAME.sum()),

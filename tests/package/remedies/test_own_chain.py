@@ -227,7 +227,7 @@ SETS = [
         ),
     ),
     Case(
-        "the states are written like 0",
+        "states are written like 0",
         lambda: Z.first_passage(0, "2", 4),
         lambda m: near(Z.first_passage(0, 2, 4), TO_TWO),
     ),
@@ -552,7 +552,7 @@ BOUNDS = [
         lambda m: FLIP.rayleigh_quotient([0, 1]) == 2,
     ),
     Case(
-        "List both of its ends",
+        "List both its ends",
         lambda: FLIP.congestion(lambda x, y: [y]),
         lambda m: FLIP.congestion(lambda x, y: [x, y]).ratio == F(1, 2),
     ),
