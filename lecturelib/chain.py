@@ -19,12 +19,12 @@ from lecturelib._core.data.numbers import Array, Number
 from lecturelib._core.data.states import States
 from lecturelib._core.linalg.powers import last
 from lecturelib._core.listing.reach import explore, reachable
-from lecturelib._core.reading.arguments import Run, Seed, read_count, read_number
+from lecturelib._core.reading.arguments import Run, read_count, read_number
 from lecturelib._core.reading.rules import Row, Rule, read_label, read_law, read_row, watched
 from lecturelib._core.reading.sets import NOWHERE, read_set
 from lecturelib._core.sampling import walks
 from lecturelib._core.sampling.passages import Sample
-from lecturelib.inputs import Real, Record, Start, State, StateSet
+from lecturelib.inputs import Real, Record, Seed, Start, State, StateSet
 from lecturelib.vector import StateVector
 
 if TYPE_CHECKING:

@@ -7,23 +7,6 @@ from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
-from lecturelib._core.reading.arguments import Seed
-
-__all__ = [
-    "ColoringLike",
-    "Distribution",
-    "Real",
-    "Record",
-    "Seed",
-    "SpinState",
-    "Start",
-    "State",
-    "StateSet",
-    "Table",
-    "TransitionMatrix",
-    "Values",
-]
-
 
 class Table(Protocol):
     """An array, a series or a data frame of NumPy, SciPy, pandas, Polars, Arrow or SymPy."""
@@ -63,3 +46,14 @@ ColoringLike: TypeAlias = Sequence[int] | Mapping[Any, int] | np.ndarray[Any, An
 
 Record: TypeAlias = Callable[[Any], object]
 """A function of the state, whose values a path keeps in place of the states."""
+
+
+NextStates: TypeAlias = Mapping[Any, Real] | Iterable[tuple[Any, Real]]
+"""What a rule returns: a dict from state to probability, or a list of such pairs, which add up."""
+
+# In quotes, so that a browser need not load numpy.random until something is random.
+Seed: TypeAlias = (
+    "int | np.integer[Any] | Sequence[int] | np.random.Generator | np.random.BitGenerator"
+    " | np.random.SeedSequence | None"
+)
+"""A seed or a generator, as for `numpy.random.default_rng`. With `None`, each call differs."""

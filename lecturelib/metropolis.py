@@ -17,17 +17,15 @@ from lecturelib._core.data.labels import native
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Numbers, minimum
 from lecturelib._core.data.paths import stacked
-from lecturelib._core.reading.arguments import Run, Seed
+from lecturelib._core.reading.arguments import Run
 from lecturelib._core.reading.distributions import read_weights
 from lecturelib._core.reading.graphs import read_edges
 from lecturelib._core.reading.proposals import Sampler
 from lecturelib.finite import MarkovChain, chain_of, parts_of
-from lecturelib.inputs import Record, Values
+from lecturelib.inputs import Record, Seed, Values
 
 if TYPE_CHECKING:
     import networkx as nx
-
-__all__ = ["MetropolisSample", "hastings_chain", "metropolis_chain", "metropolis_sample"]
 
 AnyState = TypeVar("AnyState")  # It need not be hashable.
 

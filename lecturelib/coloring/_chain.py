@@ -20,7 +20,7 @@ from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Number
 from lecturelib._core.data.states import States
 from lecturelib._core.linalg.mixing import check_eps
-from lecturelib._core.reading.arguments import Run, Seed, read_count, read_eps
+from lecturelib._core.reading.arguments import Run, read_count, read_eps
 from lecturelib._core.reading.graphs import read_colorable
 from lecturelib._core.sampling import walks
 from lecturelib._core.sampling.moves import Moves
@@ -31,7 +31,7 @@ from lecturelib.coloring._estimating import CountEstimate
 from lecturelib.coloring._mixing import StateSpace
 from lecturelib.countable import UpdateChain, VertexChain
 from lecturelib.finite import MarkovChain, parts_of
-from lecturelib.inputs import ColoringLike, Real, Record, Start
+from lecturelib.inputs import ColoringLike, Real, Record, Seed, Start
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -30,8 +30,6 @@ def require_proper(x: Coloring, graph: Graph) -> Coloring:
     colors, labels = np.array(x), graph.vertices.labels
     for k in np.flatnonzero(colors[graph.sources] == colors[graph.targets]):
         v, w = graph.sources[k], graph.targets[k]
-        raise ValueError(
-            f"The neighbors {labels[v]!r} and {labels[w]!r} both have color {x[v]}. "
-            "Start from a proper coloring, such as .greedy()."
-        )
+        fault = f"The neighbors {labels[v]!r} and {labels[w]!r} both have color {x[v]}."
+        raise ValueError(f"{fault} Start from a proper coloring, such as .greedy().")
     return x

@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from lecturelib._core.data.budgets import LISTED, warn
+from lecturelib._core.data.budgets import LISTED
 from lecturelib._core.data.loops import Loop, from_the_past
 from lecturelib._core.data.numbers import Array
 from lecturelib._core.reading.graphs import Graph
@@ -23,13 +23,9 @@ def perfect_sample(graph: Graph, q: int, rng: np.random.Generator, progress: boo
         fault = f"Perfect sampling needs q ≥ Δ + 2, but q = {q} and Δ = {delta}."
         raise ValueError(f"{fault} Use q ≥ {delta + 2}. With fewer, the chain may be reducible.")
     LISTED.per(1, "colors to shuffle").check(q, "Perfect sampling", "Use .sample.")
-    if q <= delta * (delta + 2):
-        warn(
-            f"Perfect sampling is proved fast only for q > Δ(Δ + 2) = {delta * (delta + 2)}. "
-            f"At q = {q} the sample is still exact, but the wait may be very long. "
-            "Stopping slow runs and trying again would bias it."
-        )
-    return tuple(from_the_past(partial(_bound, graph, q), rng, progress))
+    enough = delta * (delta + 2)
+    doubt = "" if q > enough else f"for q > Δ(Δ + 2) = {enough}. Here q = {q}."
+    return tuple(from_the_past(partial(_bound, graph, q), rng, progress, doubt))
 
 
 def _bound(graph: Graph, q: int, eras: Iterator[np.random.Generator]) -> Coloring | None:

@@ -35,10 +35,8 @@ def check_wait(graph: Graph, steps: int, work: str, progress: bool, change: str)
     # A compiled step takes about 15 nanoseconds, and one more for every two neighbors.
     minutes = steps * (15 + graph.degrees.mean() / 2) / 60e9 * slowness()
     if minutes > 1 and not progress:
-        warn(
-            f"{work} takes {steps:,} steps, or roughly {math.ceil(minutes):,} minutes. Pass "
-            f"progress=True to watch it, or stop it and give {remedy}"
-        )
+        fault = f"{work} takes {steps:,} steps, or roughly {math.ceil(minutes):,} minutes."
+        warn(f"{fault} Pass progress=True to watch it, or stop it and give {remedy}")
 
 
 def draw_moves(n: int, q: int, run: Run) -> Iterator[tuple[Array, Array]]:

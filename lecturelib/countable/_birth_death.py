@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from lecturelib._core.data.budgets import LISTED, OPERATIONS
-from lecturelib._core.data.display import table_tex, table_text
+from lecturelib._core.data.display import matrix_tex, matrix_text
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Number, Numbers
 from lecturelib._core.data.states import States
@@ -72,10 +72,10 @@ class BirthDeathChain(CountableChain):
         return f"BirthDeathChain(up=[{up}], down=[{down}])"
 
     def __str__(self) -> str:
-        return table_text(range(10), self._entry, self._corner())
+        return matrix_text(range(10), self._entry, self._corner())
 
     def _repr_latex_(self) -> str:
-        return table_tex(range(10), self._entry, self._corner())
+        return matrix_tex(range(10), self._entry, self._corner())
 
     def classify(self) -> Recurrence:
         """Whether the states are positive recurrent, null recurrent or transient.
@@ -90,10 +90,10 @@ class BirthDeathChain(CountableChain):
             >>> print(BirthDeathChain(up=["1/2", "1/3"], down=["1/3"]).classify())
             null recurrent
         """
-        kinds = [Recurrence.TRANSIENT] * (self._rates.last + 2)  # Later states are like the last.
+        kinds = [Recurrence.TRANSIENT] * (n := self._rates.last + 2)  # Later ones are alike.
         for low, high, kind in _recurrent_classes(self._rates):
-            for i in range(low, int(min(high + 1, len(kinds)))):
-                kinds[i] = kind
+            stop = int(min(high + 1, n))
+            kinds[low:stop] = [kind] * (stop - low)
         for i, kind in enumerate(kinds):
             if kind != kinds[0]:
                 raise ValueError(

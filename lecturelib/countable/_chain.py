@@ -1,12 +1,12 @@
 """A chain given by a rule instead of a matrix."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from enum import StrEnum
 from typing import Any
 
 from lecturelib._core.reading.rules import Row, read_row
 from lecturelib.chain import Chain
-from lecturelib.inputs import Real
+from lecturelib.inputs import NextStates
 
 
 class Recurrence(StrEnum):
@@ -56,14 +56,12 @@ class CountableChain(Chain):
         Fraction(1, 8)
     """
 
-    def __init__(
-        self, transitions: Callable[[Any], Mapping[Any, Real] | Iterable[tuple[Any, Real]]]
-    ) -> None:
+    def __init__(self, transitions: Callable[[Any], NextStates]) -> None:
         if not callable(transitions):
-            raise TypeError(
-                f"transitions is a {type(transitions).__name__}. Give a function from a state to "
-                "{next state: probability}. For a table of probabilities, use MarkovChain."
+            remedy = (
+                "Give a function from x to {next state: probability}. For a table, use MarkovChain."
             )
+            raise TypeError(f"transitions is a {type(transitions).__name__}. {remedy}")
         self._transitions = transitions
 
     def __repr__(self) -> str:

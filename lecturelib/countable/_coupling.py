@@ -19,7 +19,7 @@ from lecturelib._core.reading.rules import Row, read_row, watched
 from lecturelib.chain import Chain, known_states, rule_of
 from lecturelib.countable import _path_coupling
 from lecturelib.countable._chain import CountableChain
-from lecturelib.inputs import Real, State
+from lecturelib.inputs import NextStates, Real, State
 
 Distance = Callable[[Any, Any], Real]
 
@@ -64,11 +64,7 @@ class Coupling(CountableChain):
         0 1/2 1/4 1/8
     """
 
-    def __init__(
-        self,
-        chain: Chain,
-        joint: Callable[[Any, Any], Mapping[Any, Real] | Iterable[tuple[Any, Real]]],
-    ) -> None:
+    def __init__(self, chain: Chain, joint: Callable[[Any, Any], NextStates]) -> None:
         if not (isinstance(chain, Chain) and callable(joint)):
             raise TypeError("Give a chain, and then a function joint(x, y).")
         self._chain, self._transitions = chain, lambda pair: joint(*pair)

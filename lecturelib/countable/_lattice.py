@@ -76,10 +76,8 @@ class LatticeWalk(CountableChain):
     def read_state(self, x: object) -> Point:
         coordinates = x if isinstance(x, tuple | list) else np.atleast_1d(np.asarray(x))
         if (point := whole_numbers(coordinates)) is None or len(point) != self._d:
-            raise ValueError(
-                f"The state is {x!r}. Give a tuple of {self._d} whole numbers, such as the "
-                f"origin, (0,) * {self._d}."
-            )
+            remedy = f"Give a tuple of {self._d} whole numbers, such as (0,) * {self._d}."
+            raise ValueError(f"The state is {x!r}. {remedy}")
         return point
 
     def _set(self, given: Any, name: str, example: Any) -> Any:

@@ -36,10 +36,8 @@ class ReflectingWalk(BirthDeathChain):
     def __init__(self, p: Real) -> None:
         given = read_number(p, "p")
         if not 0 < given < 1:
-            raise ValueError(
-                f"p is {p}. Give a probability strictly between 0 and 1. For a walk that goes "
-                "only one way, use BirthDeathChain."
-            )
+            fault = f"p is {p}. Give a probability strictly between 0 and 1."
+            raise ValueError(f"{fault} For a walk that goes only one way, use BirthDeathChain.")
         eps = float(np.finfo(type(p) if isinstance(p, np.floating) else float).eps)
         up = 0.5 if isinstance(given, float) and is_same(given, 1 - given, eps) else given
         table, self._p = Numbers.of([0, 1 - up, 1 - up, 0, up, up]).array, Fraction(up)

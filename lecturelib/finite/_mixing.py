@@ -22,12 +22,10 @@ from lecturelib.finite._structure import Structure
 def eigenvalues(structure: Structure, count: int | None = None) -> Array:
     """The `count` largest. In a suitable order P is block triangular, with a block for a class."""
     spectrum.check_spectrum(structure.P.n)
-    P, found = structure.P.dense(), []
+    P, error, found = structure.P.dense(), structure.P.rounding, []
     for c, members in enumerate(structure.members):
-        reversible = len(members) == 1 or bool(
-            balancing_weights(structure, structure.class_of == c, structure.P.rounding)
-        )
-        values = spectrum.eigenvalues_twice(P[np.ix_(members, members)], reversible)
+        weights = len(members) > 1 and balancing_weights(structure, structure.class_of == c, error)
+        values = spectrum.eigenvalues_twice(P[np.ix_(members, members)], reversible=bool(weights))
         if structure.closed[c]:  # Its rows sum to 1, so that is an eigenvalue exactly.
             values[[0, 1], np.abs(values - 1).argmin(axis=1)] = 1
         found.append(values)

@@ -71,7 +71,5 @@ def require_reversible(structure: Structure, states: States) -> None:
     structure.require_recurrent(states)
     if not is_balanced(structure):
         pairs = violations(structure.P, states, stationary_laws(structure), 0)[:1]
-        raise ValueError(
-            f"The chain is not reversible{''.join(f': the {pair}' for pair in pairs)}. Use "
-            ".absolute_gap(), or .bottleneck_ratio(subset) with a set of your own."
-        )
+        fault = f"The chain is not reversible{''.join(f': the {pair}' for pair in pairs)}."
+        raise ValueError(f"{fault} Use .absolute_gap(), or .bottleneck_ratio(subset).")

@@ -63,10 +63,10 @@ class Structure:
 
     @cached_property
     def closed(self) -> Array:
-        closed = np.ones(len(self.roots), dtype=bool)
-        if len(self.roots) > 1:
-            closed[self.class_of[self.P.sources[self._leaving]]] = False
-        return closed
+        left = (
+            self.class_of[self.P.sources[self._leaving]] if len(self.roots) > 1 else self.roots[:0]
+        )
+        return np.bincount(left, minlength=len(self.roots)) == 0
 
     @cached_property
     def recurrent(self) -> Array:
@@ -109,19 +109,16 @@ class Structure:
     def require_recurrent(self, states: States) -> None:
         if not self.recurrent.all():
             x = states.labels[self.recurrent.argmin()]
-            raise ValueError(
-                f"The state {x!r} is transient, so pi({x!r}) = 0 and the chain cannot be "
-                "reversed. Keep one of the recurrent .classes(): .markov_chain(*group.states)."
-            )
+            remedy = "Keep one of the recurrent .classes(): .markov_chain(*group.states)."
+            raise ValueError(f"The chain cannot be reversed: {x!r} is transient. {remedy}")
 
     def require_one_closed_class(self, states: States) -> None:
         if (count := np.count_nonzero(self.closed)) > 1:
             inside = (np.flatnonzero(self.class_of == c) for c in np.flatnonzero(self.closed)[:6])
             shown = ", ".join(f"{{{listed([states.labels[i] for i in c])}}}" for c in inside)
             raise ValueError(
-                f"The chain has {count:,} closed classes, each with its own stationary "
-                f"distribution: {shown}{', ...' if count > 6 else ''}. "
-                "Use .stationary_distributions()."
+                f"The chain has {count:,} closed classes, each with its own stationary distribution"
+                f": {shown}{', ...' if count > 6 else ''}. Use .stationary_distributions()."
             )
 
 

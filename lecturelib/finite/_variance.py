@@ -5,6 +5,7 @@ $\sigma^2 = 2 \langle f_0, g \rangle_\pi - \langle f_0, f_0 \rangle_\pi$.
 """
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -24,10 +25,8 @@ def asymptotic_variance(structure: Structure, values: Numbers) -> Number:
     centered = centered - pi @ centered
 
     # g(x) is the mean total of the centered f until the root: its gains less its losses.
-    gains, losses = (
-        solve(P, Numbers(np.maximum(part, 0 * part)), on=structure.recurrent & ~root, stop=root)
-        for part in (centered, -centered)
-    )
+    until_root = partial(solve, P, on=structure.recurrent & ~root, stop=root)
+    gains, losses = (until_root(Numbers(np.maximum(z, 0 * z))) for z in (centered, -centered))
     if not P.is_exact and not np.isfinite(gains.followed_by(losses).answers()).all():
         return math.inf
     g = gains.entries() - losses.entries()

@@ -45,9 +45,7 @@ def _influence_on(model: Model, v: int, exact: bool) -> Any:
         weights = np.exp(logs - logs.max(axis=2, keepdims=True, initial=FORBIDDEN / 2))
     for s, case in np.argwhere(~weights.astype(bool).any(axis=2)):
         around = model.written(np.append(spins.repeat(counts[case]), spins[s]))
-        raise ValueError(
-            f"The system is not permissive: vertex {model.graph.vertices.label(v)!r} has no spin "
-            f"left if its neighbors have {around}. Give more spins."
-        )
+        fault = f"vertex {model.graph.vertices.label(v)!r} has no spin left beside {around}"
+        raise ValueError(f"The system is not permissive: {fault}. Give more spins.")
     laws = combinations(weights / weights.sum(axis=2, keepdims=True), 2)
     return max((abs(mu - nu).sum(axis=1).max() / 2 for mu, nu in laws), default=zero)

@@ -16,7 +16,7 @@ from lecturelib._core.reading.distributions import (
     value_of_each,
     with_labels,
 )
-from lecturelib._core.reading.graphs import Graph
+from lecturelib._core.reading.graphs import read_colorable
 
 # It stands for the logarithm of 0 where 0 times it must be 0.
 FORBIDDEN = -1e200
@@ -26,15 +26,11 @@ class Model:
     """`A` is the interaction, row after row, and `b` the field. `log_A` is a square."""
 
     def __init__(self, graph: Any, spins: States, A: Numbers, b: Numbers) -> None:
-        self.graph, self.spins, self.q = Graph(graph, undirected=True), spins, len(spins)
+        self.graph = read_colorable(graph, "but a spin does not interact with itself")
+        self.spins, self.q = spins, len(spins)
         self.is_exact = A.is_exact and b.is_exact
         self.A, self.b = (A, b) if self.is_exact else (A.rounded(), b.rounded())
         self.log_A, self.log_b = A.logs().reshape(self.q, self.q), b.logs()
-        if (self.graph.sources == self.graph.targets).any():
-            raise ValueError(
-                "The graph has a loop, but a spin does not interact with itself. Remove the loops "
-                "with graph.remove_edges_from(list(nx.selfloop_edges(graph)))."
-            )
         strengths = {w for *_, w in graph.edges(data="weight", default=1)}
         is_repeated = graph.is_multigraph() and 2 * len(graph.edges) > len(self.graph.targets)
         # Any positive power of 0 or of 1 is itself.
@@ -61,11 +57,9 @@ class Model:
         faults = np.isinf(self.log_b[x])
         faults[graph.sources[np.isinf(self.log_A[x[graph.sources], x[graph.targets]])]] = True
         if faults.any():
-            v = faults.argmax()
-            raise ValueError(
-                f"The state has weight zero: vertex {graph.vertices.labels[v]!r} cannot have "
-                f"the spin {self.spins.labels[x[v]]!r} there. Give one of positive weight."
-            )
+            v, s = graph.vertices.label(k := faults.argmax()), self.spins.label(x[k])
+            fault = f"The state has weight zero: vertex {v!r} cannot have the spin {s!r} there."
+            raise ValueError(f"{fault} Give one of positive weight.")
         return x
 
     def written(self, x: Array) -> tuple[Any, ...]:
@@ -113,19 +107,15 @@ def read_model(graph: Any, interaction: Any, field: Any, spins: Any) -> Model:
     transposed = np.arange(q * q).reshape(q, q).T.ravel()
     for k in np.flatnonzero(~A.is_close(A[transposed], 1e-12)):
         s, t = labels.labels[k // q], labels.labels[k % q]
-        raise ValueError(
-            f"interaction[{s!r}][{t!r}] differs from interaction[{t!r}][{s!r}]. An edge has no "
-            "direction, so make the table symmetric."
-        )
+        fault = f"interaction[{s!r}][{t!r}] differs from interaction[{t!r}][{s!r}]."
+        raise ValueError(f"{fault} An edge has no direction, so make the table symmetric.")
     return Model(graph, labels, A, b)
 
 
 def _by_spin(given: Any, spins: States, name: str) -> Any:
     for key in (key for key in getattr(given, "keys", tuple)() if key not in spins):
-        raise ValueError(
-            f"{name} has the key {key!r}, which is no spin. Give a weight for each of the spins, "
-            f"{listed(spins.labels)}. It is the same at every vertex."
-        )
+        remedy = f"Give a weight for each of {listed(spins.labels)}, the same at every vertex."
+        raise ValueError(f"{name} has the key {key!r}, which is no spin. {remedy}")
     return value_of_each(given, spins, name)
 
 

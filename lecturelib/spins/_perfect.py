@@ -9,7 +9,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lecturelib._core.data.budgets import warn
 from lecturelib._core.data.loops import Loop, from_the_past
 from lecturelib._core.data.numbers import Array
 from lecturelib.spins._influence import largest_total
@@ -19,16 +18,10 @@ from lecturelib.spins._model import Model
 def perfect_sample(model: Model, rng: np.random.Generator, progress: bool) -> Array:
     graph, allowed = model.graph, np.isfinite(model.log_A)
     if model.q != 2 or not allowed[0, 1] or not allowed.diagonal()[np.isfinite(model.log_b)].any():
-        raise ValueError(
-            "Perfect sampling needs two spins that may be neighbors, one of which may also be its "
-            "own. Otherwise use .run, or for colorings ColoringChain.perfect_sample."
-        )
-    if (total := largest_total(model, in_floats=True)[0]) >= 1 - 1e-12:
-        warn(
-            "Perfect sampling is proved fast only if each vertex's total influence is under 1. "
-            f"Here it reaches {total:.3g}. The sample is still exact, but the wait may be very "
-            "long. Stopping slow runs and trying again would bias it."
-        )
+        fault = "Perfect sampling needs two spins that may be neighbors, one also of itself."
+        raise ValueError(f"{fault} Use .run, or for colorings ColoringChain.perfect_sample.")
+    total = largest_total(model, in_floats=True)[0]
+    doubt = f"if each vertex's total influence is under 1. Here it reaches {total:.3g}."
 
     def attempt(eras: Iterator[np.random.Generator]) -> Array | None:
         low, high = np.zeros(graph.n, np.uint8), np.ones(graph.n, np.uint8)
@@ -38,8 +31,7 @@ def perfect_sample(model: Model, rng: np.random.Generator, progress: bool) -> Ar
             update(graph.starts, graph.targets, low, high, *model.chances, draws)
         return low if (low == high).all() else None
 
-    x: Array = from_the_past(attempt, rng, progress)
-    return x
+    return np.asarray(from_the_past(attempt, rng, progress, doubt if total >= 1 - 1e-12 else ""))
 
 
 @Loop

@@ -17,11 +17,11 @@ import numpy as np
 from lecturelib._core.data.matrix import Matrix
 from lecturelib._core.data.numbers import Array, Number, Numbers, answer, ceil_of_log, number_text
 from lecturelib._core.data.states import States
-from lecturelib._core.reading.arguments import Run, Seed, read_count, read_eps, read_number
+from lecturelib._core.reading.arguments import Run, read_count, read_eps, read_number
 from lecturelib._core.reading.rules import Row
 from lecturelib._core.sampling.walks import draw, vertex_walk
 from lecturelib.countable import VertexChain
-from lecturelib.inputs import Real, Record, SpinState, Start, TransitionMatrix, Values
+from lecturelib.inputs import Real, Record, Seed, SpinState, Start, TransitionMatrix, Values
 from lecturelib.spins import _heat_bath, _influence, _moves, _partition, _perfect
 from lecturelib.spins._model import Model, read_model
 

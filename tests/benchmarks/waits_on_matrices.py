@@ -282,5 +282,3 @@ def sparse_power(n):
 def slowing(n):
     chain = MarkovChain(P := inputs.sparse(n))
     return lambda: chain.lazy()[0, 0], lambda: ((P + sparse.eye_array(n)) / 2)[0, 0]
-
-

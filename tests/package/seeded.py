@@ -53,10 +53,7 @@ def results():
         "two": ll.ising(GRID, 0.2),
         "three": ll.SpinSystem(GRID, 1 + np.eye(3)),
     }.items():
-        yield (
-            f"{name} spins",
-            system.run(170_000, rng=14),
-        )
+        yield (f"{name} spins", system.run(170_000, rng=14))
         yield f"{name} spins, in sweeps", system.simulate_sweeps(9, rng=15)
     yield "perfect spins", ll.hard_core(nx.cycle_graph(9000), 0.5).perfect_sample(rng=16)
 

@@ -147,10 +147,7 @@ RNG = np.random.default_rng(1)
         (autoregressive(0.5, 4, 1000) * np.c_[[0, 0, 0, 1]], "disagree"),
         ((RNG.random((4, 1000)) < 0.05) * np.c_[[0, 0, 0, 1]], "frozen"),
         (frozen_from(1000, autoregressive(0.5, 2000)), "disagree"),
-        (
-            frozen_from(4400, RNG.integers(2, size=5000)),
-            "frozen",
-        ),
+        (frozen_from(4400, RNG.integers(2, size=5000)), "frozen"),
         (autoregressive(0.5, 4, 1000) * np.c_[[1, 1, 1, 10]], "disagree"),
         (RNG.pareto(1.1, 4000), "heavy"),
         (-RNG.pareto(1.1, (4, 1000)), "heavy"),

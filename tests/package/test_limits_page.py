@@ -108,10 +108,7 @@ PROBES = {
         lambda n: ll.SpinSystem(nx.complete_graph(30), [[1, 2], [2, 1]]).partition_function()
     ],
     "`SpinSystem.log_partition`": [lambda n: ll.ising(nx.complete_graph(30), 1).log_partition()],
-    "`plots.spins`": [
-        lambda n: plots.spins(ll.hard_core(nx.empty_graph(n)), (0,) * n),
-    ]
-    * 2,
+    "`plots.spins`": [lambda n: plots.spins(ll.hard_core(nx.empty_graph(n)), (0,) * n)] * 2,
     "The runs of": [lambda n: ReflectingWalk(0.5).passage_times(0, 0, runs=n, horizon=1)],
     "The steps that": [
         lambda n: LatticeWalk(5).passage_times((0,) * 5, (0,) * 5, runs=999, horizon=n, rng=0)

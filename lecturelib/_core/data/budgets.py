@@ -31,9 +31,8 @@ class Limit(NamedTuple):
         amount = f"{math.ceil(size):,}" if size < 10**15 else "too many"
         if 10**15 <= size < math.inf:
             amount = f"about 10^{math.log10(size):.0f}"
-        raise TooLarge(
-            f"{work} needs {amount} {self.unit}, past the limit of {self.most:,}. {remedy}"
-        )
+        fault = f"{work} needs {amount} {self.unit}, past the limit of {self.most:,}."
+        raise TooLarge(f"{fault} {remedy}")
 
 
 MEMORY = Limit(4_000_000_000, "bytes")

@@ -82,22 +82,15 @@ def _array(columns: str, rows: Sequence[Sequence[str]], header: bool) -> str:
     return rf"$\begin{{array}}{{{columns}}} " + r" \\ ".join(lines) + r" \end{array}$"
 
 
-def table_text(labels: Sequence[Any], entry: Entry, shown: Shown) -> str:
+def matrix_text(labels: Sequence[Any], entry: Entry, shown: Shown | None = None) -> str:
     """The rows and columns at the positions `shown`, with dots for None."""
-    return _aligned(_matrix(labels, entry, shown, _TEXT))
+    count = f"\n({len(labels):,} states)" if len(labels) > 12 else ""
+    return _aligned(_matrix(labels, entry, shown or _shown(len(labels), 12), _TEXT)) + count
 
 
-def table_tex(labels: Sequence[Any], entry: Entry, shown: Shown) -> str:
-    return _array("c|" + "c" * len(shown), _matrix(labels, entry, shown, _TEX), header=True)
-
-
-def matrix_text(labels: Sequence[Any], entry: Entry) -> str:
-    shown = _shown(len(labels), 12)
-    return table_text(labels, entry, shown) + f"\n({len(labels):,} states)" * (None in shown)
-
-
-def matrix_tex(labels: Sequence[Any], entry: Entry) -> str:
-    return table_tex(labels, entry, _shown(len(labels), 12))
+def matrix_tex(labels: Sequence[Any], entry: Entry, shown: Shown | None = None) -> str:
+    rows = _matrix(labels, entry, shown or _shown(len(labels), 12), _TEX)
+    return _array("c|" + "c" * (len(rows) - 1), rows, header=True)
 
 
 def vector_text(labels: Sequence[Any], values: Any) -> str:

@@ -1,11 +1,12 @@
 """Long loops: compiled by Numba where it exists, and run in batches so that Ctrl-C is seen."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
+
+from lecturelib._core.data.budgets import warn
 
 Function = Callable[..., Any]
 
@@ -18,6 +19,8 @@ class Loop:
 
     It draws no random number itself. `helpers` are the functions that it calls.
     """
+
+    _compiled: Function | None = None
 
     def __init__(self, function: Function, *helpers: Function) -> None:
         self.function, self.helpers, self.turns = function, helpers, 0.0
@@ -42,16 +45,13 @@ class Loop:
 
     def compiled(self, *arguments: Any) -> Any:
         try:
+            self._compiled = self._compiled or self._compile(cache=True)
             return self._compiled(*arguments)
         except ArithmeticError:  # The function's own.
             raise
         except Exception:  # Numba's cache is damaged or cannot be written, so nothing has run yet.
             self._compiled = self._compile(cache=False)
             return self._compiled(*arguments)
-
-    @cached_property
-    def _compiled(self) -> Function:
-        return self._compile(cache=True)
 
     def _compile(self, *, cache: bool) -> Function:
         try:
@@ -89,11 +89,17 @@ def batches(total: int, progress: bool, size: int = 65_536, unit: str = "step") 
             bar.update(len(batch))
 
 
-def from_the_past(attempt: Function, rng: np.random.Generator, progress: bool) -> Any:
+def from_the_past(attempt: Function, rng: np.random.Generator, progress: bool, doubt: str) -> Any:
     """Coupling from the past: go twice as far back until `attempt` finds one state at time 0.
 
     It gets a generator for each era, the oldest first. An era's draws are the same every time.
+    `doubt` says why the wait may be long, if it may.
     """
+    if doubt:
+        warn(
+            f"Perfect sampling is proved fast only {doubt} The sample is still exact, but the wait "
+            "may be very long. Stopping slow runs and trying again would bias it."
+        )
     past, eras = rng.integers(2**63, size=2).tolist(), 1
     while True:
         ago = (eras - batch.stop for batch in batches(eras, progress, size=1, unit="batch"))

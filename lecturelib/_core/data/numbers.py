@@ -59,10 +59,10 @@ class Numbers:
         rounded = np.array([x if type(x) is float else to_float(x) for x in values])
         for i in np.flatnonzero((rounded == 0) | np.isinf(rounded)).tolist():
             if values[i] != rounded[i]:
-                raise ValueError(
-                    f"{number_text(values[i])} is beyond the range of a float, but stands among "
-                    'floats. Write those exactly too, such as "0.5" for 0.5.'
+                fault = (
+                    f"{number_text(values[i])} is beyond the range of a float, but among floats."
                 )
+                raise ValueError(f'{fault} Write those exactly too, such as "0.5" for 0.5.')
         return Numbers(rounded)
 
     @staticmethod

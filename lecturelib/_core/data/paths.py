@@ -17,6 +17,7 @@ from lecturelib._core.data.labels import is_miswritten
 from lecturelib._core.data.numbers import Array, objects
 
 KEEP_LESS = "Keep less: a number from each state with record=, or fewer states with every=."
+_MEASURE = "Turn each into a number with a function f of your own: [f(x) for x in path]."
 _ALONG_TIME = "sum cumsum mean var std max min argmax argmin ptp median quantile percentile average"
 # NumPy would take each state for one truth value, or open the states that it is asked to find.
 _UNDEFINED = (np.count_nonzero, np.isin)
@@ -29,10 +30,8 @@ def read_path(path: Any) -> list[Any]:
         path = np.asarray(path)
         path = path[:, 0] if path.shape[1:] == (1,) else path
     if isinstance(path, Set | Mapping) or not isinstance(path, Iterable):
-        raise TypeError(
-            f"The path has type {type(path).__name__}. Give the states visited, such as "
-            "chain.simulate(...), or the .path of a Metropolis sample."
-        )
+        remedy = "Give the states visited, such as chain.simulate(...), or a sample's .path."
+        raise TypeError(f"The path has type {type(path).__name__}. {remedy}")
     states = path.tolist() if isinstance(path, np.ndarray) else list(path)
     if not states:
         raise ValueError("The path is empty. Give at least its first state.")
@@ -94,19 +93,15 @@ def stacked(path: Array, exact: bool = False) -> Array:
     try:
         rows = np.array(path.tolist())
     except ValueError:
-        raise TypeError(
-            f"The states differ in length: the last is {reprlib.repr(path[-1])}. If a proposal "
-            "adds to a list, note that + joins lists: start from an array. Otherwise turn each "
-            "state into a number with a function f of your own: [f(x) for x in path]."
-        ) from None
+        fault = f"The states differ in length: the last is {reprlib.repr(path[-1])}."
+        hint = "If a proposal adds to a list, note that + joins lists: start from an array."
+        raise TypeError(f"{fault} {hint} {_MEASURE}") from None
     if rows.dtype.kind in "biufc":
         return rows
     if rows.dtype == object and all(isinstance(x, Real) for x in rows.flat):
         return rows if exact else rows.astype(float)
-    raise TypeError(
-        f"The states, such as {reprlib.repr(path[-1])}, are not numbers or arrays of one shape. "
-        "Turn each into a number with a function f of your own: [f(x) for x in path]."
-    )
+    fault = f"The states, such as {reprlib.repr(path[-1])}, are not numbers or arrays of one shape."
+    raise TypeError(f"{fault} {_MEASURE}")
 
 
 class Vectors(np.ndarray[Any, Any]):

@@ -106,10 +106,8 @@ class States:
         """Refuse a value for each state, without labels, that could be read in two ways."""
         stamp = given.dtype.metadata or {} if isinstance(given, np.ndarray) else {}
         if self.doubt and stamp.get("order") != self.labels and any(x != values[0] for x in values):
-            raise ValueError(
-                f"{name} can be read in two ways: the order is {listed(self.labels)}, but "
-                f"{self.doubt}. Give a dict from label to value."
-            )
+            fault = f"the order is {listed(self.labels)}, but {self.doubt}"
+            raise ValueError(f"{name} can be read in two ways: {fault}. Give a dict by label.")
 
 
 def read_order(labels: Any) -> States | None:

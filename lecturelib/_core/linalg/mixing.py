@@ -68,10 +68,8 @@ def check_distances(P: Matrix, steps: int, every_start: bool) -> None:
 
 def check_eps(eps: Fraction, other_remedy: str = "") -> None:
     if eps * (1 + Fraction(1, 10**9)) < SMALLEST_EPS:
-        raise ValueError(
-            "eps is past the limit: it is too small to tell from 0 in floating point. "
-            f"Give {SMALLEST_EPS} or more.{other_remedy}"
-        )
+        fault = "eps is past the limit: it is too small to tell from 0 in floating point."
+        raise ValueError(f"{fault} Give {SMALLEST_EPS} or more.{other_remedy}")
 
 
 def check_squaring(n: int, eps: Fraction) -> None:
@@ -145,7 +143,7 @@ def _bisect(P: Array, pi: Array, eps: float, laws: Array) -> tuple[int, float, f
             break
         if doublings > MOST_DOUBLINGS:
             limit = f"the limit of 2 to the power {MOST_DOUBLINGS:,}"
-            raise ValueError(f"The mixing time is past {limit}: too slow for floating point.")
+            raise ValueError(f"The mixing time is past {limit}. It is too slow for floats.")
         kept.append(excess)
     t = 0  # The last time known to be too early.
     for k in reversed(range(doublings)):

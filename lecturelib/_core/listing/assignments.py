@@ -35,10 +35,8 @@ def read_assignment(given: Any, graph: Graph, value: str) -> list[Any]:
         )
     x = list(given) if isinstance(given, tuple) else list(map(native, in_order(given, name)))
     if len(x) != graph.n:
-        raise ValueError(
-            f"The {name} has length {len(x)}. Give one {value} for each of the {graph.n} vertices, "
-            "in the order of .vertices. Of a grid x, give np.array(x).ravel()."
-        )
+        remedy = f"Give a {value} for each of .vertices. Of a grid x, give np.array(x).ravel()."
+        raise ValueError(f"The {name} has length {len(x)}, not {graph.n}. {remedy}")
     if not isinstance(given, tuple):  # The package's own states are tuples.
         graph.vertices.require_one_order(given, x, f"The {name}")
     return x
@@ -51,10 +49,8 @@ def greedy(graph: Graph, banned: Array, usable: Array, value: str, remedy: str) 
     for v, around in enumerate(graph.neighbors):
         taken = {s for w in around if w < v for s in bans[x[w]]}
         if (s := next((s for s in values if s not in taken), None)) is None:
-            raise ValueError(
-                f"The greedy start runs out of {value}s at vertex {graph.vertices.labels[v]!r}, "
-                f"though a state may exist. {remedy}"
-            )
+            fault = f"The greedy start runs out of {value}s at vertex {graph.vertices.label(v)!r}"
+            raise ValueError(f"{fault}, though a state may exist. {remedy}")
         x.append(s)
     return x
 

@@ -3,12 +3,12 @@
 import math
 import numbers
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain, islice
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -16,13 +16,6 @@ from lecturelib._core.data.budgets import FRACTION, TooLarge
 from lecturelib._core.data.loops import batches
 from lecturelib._core.data.numbers import ROUNDING, Array, Number, Numbers
 from lecturelib._core.data.paths import recorded
-
-# In quotes, so that a browser need not load numpy.random until something is random.
-Seed: TypeAlias = (
-    "int | np.integer[Any] | Sequence[int] | np.random.Generator | np.random.BitGenerator"
-    " | np.random.SeedSequence | None"
-)
-"""A seed or a generator, as for `numpy.random.default_rng`. With `None`, each call differs."""
 
 # What rounding can leave of a zero that was typed as, say, 1 - 0.9 - 0.1.
 RESIDUE = -1e-15
@@ -72,9 +65,8 @@ def _written(text: str, name: str) -> Fraction:
     try:
         return Fraction(cleaned)
     except (ValueError, ZeroDivisionError):
-        raise ValueError(
-            f'{name} is {text!r}, which is not a number. Write it like "1/4" or "0.25".'
-        ) from None
+        fault = f"{name} is {text!r}, which is not a number."
+        raise ValueError(f'{fault} Write it like "1/4" or "0.25".') from None
 
 
 def read_count(value: Any, name: str, least: int = 0) -> int:
@@ -96,7 +88,7 @@ class Run:
     """The options of one simulation, read once."""
 
     def __init__(
-        self, steps: Any, rng: Seed, progress: bool = False, every: Any = 1, record: Any = None
+        self, steps: Any, rng: Any, progress: bool = False, every: Any = 1, record: Any = None
     ) -> None:
         self.steps, self.every = read_count(steps, "steps"), read_count(every, "every", least=1)
         self.rng, self.progress, self.record = np.random.default_rng(rng), progress, record
@@ -144,10 +136,8 @@ def read_logarithm(value: Any, name: str, *states: Any) -> float:
     if isinstance(value, np.ndarray) and value.size == 1:
         value = value.item()
     if isinstance(value, bool | np.bool_):
-        raise TypeError(
-            f"{name} gives {value}, which is no logarithm. For equal weights on the allowed "
-            "states, give 0 at those and -math.inf at the others."
-        )
+        remedy = "For equal weights on the allowed states, give 0 there and -math.inf elsewhere."
+        raise TypeError(f"{name} gives {value}, which is no logarithm. {remedy}")
     try:
         if isinstance(value, float | int | np.floating | np.integer) and value < math.inf:
             return float(value)

@@ -76,10 +76,10 @@ def read_edges(graph: "nx.Graph[Any]") -> tuple[States, Array, Array]:
     return read.vertices, read.sources[edges], read.targets[edges]
 
 
-def read_colorable(graph: "nx.Graph[Any]") -> Graph:
+def read_colorable(graph: "nx.Graph[Any]", why: str = "so no coloring is proper") -> Graph:
     """A graph without its directions, if it has no loop."""
     read = Graph(graph, undirected=True)
     for v in read.sources[read.sources == read.targets]:
-        fault = f"Vertex {read.vertices.labels[v]!r} has a loop, so no coloring is proper."
+        fault = f"Vertex {read.vertices.labels[v]!r} has a loop, {why}."
         raise ValueError(f"{fault} Use graph.remove_edges_from(list(nx.selfloop_edges(graph))).")
     return read

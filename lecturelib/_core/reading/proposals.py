@@ -66,10 +66,8 @@ class Sampler:
         if log_proposal is None or there == -math.inf:
             return y, there, 0.0
         if (forward := read_logarithm(log_proposal(x, y), "log_proposal", x, y)) == -math.inf:
-            raise ValueError(
-                f"propose went from {x!r} to {y!r}, but log_proposal(x, y) is -inf there. "
-                "It must be the log probability of proposing y from x."
-            )
+            fault = f"propose went from {x!r} to {y!r}, but log_proposal(x, y) is -inf there."
+            raise ValueError(f"{fault} It must be the log probability of proposing y from x.")
         return y, there, read_logarithm(log_proposal(y, x), "log_proposal", y, x) - forward
 
 

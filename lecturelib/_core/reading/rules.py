@@ -25,10 +25,8 @@ def read_label(given: Any) -> Any:
     try:
         hash(given)
     except TypeError:
-        raise TypeError(
-            f"{reprlib.repr(given)} cannot be a state. Give something hashable, such as a number, "
-            "a string or a tuple; a random start is a dict."
-        ) from None
+        remedy = "Give something hashable, such as a number or a tuple; a random start is a dict."
+        raise TypeError(f"{reprlib.repr(given)} cannot be a state. {remedy}") from None
     refuse_missing(given if type(given) is tuple else [given], "Correct it.")
     return native(given)
 

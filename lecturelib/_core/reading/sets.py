@@ -28,10 +28,8 @@ class Chosen(Container[Any]):
         if verdict is True or verdict is False:
             return verdict
         if np.ndim(verdict) or verdict not in (True, False):
-            raise TypeError(
-                f"{self.name}({x!r}) is {reprlib.repr(verdict)}. It must return True or False. "
-                "For several conditions, use all(...) or any(...)."
-            )
+            fault = f"{self.name}({x!r}) is {reprlib.repr(verdict)}. It must return True or False."
+            raise TypeError(f"{fault} For several conditions, use all(...) or any(...).")
         return bool(verdict)
 
     @cached_property
@@ -68,10 +66,8 @@ def _members(given: Any, name: str, example: Any, n: int = 0) -> list[Any]:
     is_mask = any(isinstance(x, bool | np.bool_) for x in members[:1]) and type(example) is not bool
     is_mask |= len(members) == n > 2 and all(np.isscalar(x) and x in (0, 1) for x in members)
     if is_mask or (is_mapping(given) and not hasattr(given, "shape")):
-        raise TypeError(
-            f"{name} has a value for each state. Give the states themselves: "
-            "{x for x, chosen in zip(states, mask) if chosen}."
-        )
+        remedy = "Give the states themselves: {x for x, chosen in zip(states, mask) if chosen}."
+        raise TypeError(f"{name} has a value for each state. {remedy}")
     return [as_label(x) if isinstance(x, np.ndarray) else x for x in members]
 
 
@@ -112,10 +108,8 @@ def read_set(given: Any, name: str, start: Any, read: Callable[[Any], Any]) -> C
     if is_function(given) and not isinstance(given, type(start)):
         return Chosen(name, set(), given)
     if isinstance(given, tuple) and set(map(form, given)) == {form(start)} != {()}:
-        raise TypeError(
-            f"{name} is a tuple of states. For several, give a set: {set(given)!r}. If it is one "
-            "state, put it in a set of its own."
-        )
+        fault = f"{name} is a tuple of states. For several, give a set: {set(given)!r}."
+        raise TypeError(f"{fault} If it is one state, put it in a set of its own.")
     is_point = isinstance(start, tuple) and isinstance(given, list | np.ndarray | dict)
     is_point = is_point and len(given) == len(start)
     is_point = is_point and (isinstance(given, dict) or all(map(np.isscalar, given)))

@@ -52,10 +52,8 @@ class Moves:
         except TypeError:
             law = {}
         if not law or (None in law and x is not None):
-            raise TypeError(
-                f"From {reprlib.repr(x)}, update does not always return a state. It must return "
-                "the next one, as something hashable: for a list, return tuple(...)."
-            )
+            fault = f"From {reprlib.repr(x)}, update does not always return a state."
+            raise TypeError(f"{fault} Return something hashable: for a list, return tuple(...).")
         if self.chances:
             for y, p in zip(outcomes, self.chances, strict=True):
                 law[y] += p

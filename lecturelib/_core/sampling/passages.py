@@ -10,7 +10,7 @@ import numpy as np
 from lecturelib._core.data.budgets import MEMORY, OBJECT
 from lecturelib._core.data.loops import batches
 from lecturelib._core.data.numbers import Array
-from lecturelib._core.reading.arguments import Run, Seed, read_count
+from lecturelib._core.reading.arguments import Run, read_count
 from lecturelib._core.reading.rules import Row
 from lecturelib._core.reading.sets import Chosen
 from lecturelib._core.sampling.walks import STEPS, Walk, draw
@@ -23,7 +23,7 @@ _TRIAL = 10_000_000
 class Sample(Run):
     """The runs of one call: where each starts, and its time, which is inf until it is found."""
 
-    def __init__(self, start: Row, runs: Any, horizon: Any, rng: Seed, progress: bool) -> None:
+    def __init__(self, start: Row, runs: Any, horizon: Any, rng: Any, progress: bool) -> None:
         super().__init__(0, rng)
         runs, self.horizon, self.taken = read_count(runs, "runs"), read_count(horizon, "horizon"), 0
         _RUNS.check(runs, "This sample", "Take fewer.")

@@ -18,11 +18,7 @@ def crosstab(text, **options):
 
 
 @pytest.mark.parametrize(
-    "table",
-    [
-        pd.read_csv(io.StringIO(CSV)),
-        pd.read_csv(io.StringIO(CSV), index_col=0),
-    ],
+    "table", [pd.read_csv(io.StringIO(CSV)), pd.read_csv(io.StringIO(CSV), index_col=0)]
 )
 def test_a_table_keeps_its_labels_and_its_rows(table):
     pi = MarkovChain(table, normalize=True).stationary()

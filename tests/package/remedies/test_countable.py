@@ -6,15 +6,7 @@ from fractions import Fraction as F
 import numpy as np
 
 from lecturelib import BirthDeathChain, CountableChain, LatticeWalk, MarkovChain, ReflectingWalk
-from tests.package.remedies.support import (
-    PI_01,
-    ROWS,
-    Case,
-    binomial,
-    each,
-    has_pi,
-    near,
-)
+from tests.package.remedies.support import PI_01, ROWS, Case, binomial, each, has_pi, near
 
 
 def walk(half):

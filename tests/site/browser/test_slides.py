@@ -308,8 +308,7 @@ def test_a_handout_has_the_code_that_a_slide_had_no_room_for(project_slides):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("page", "lost"),
-    [("lecture/coupling.md", "lecture/coupling/"), (ROUTE, "lecture/metropolis/")],
+    ("page", "lost"), [("lecture/coupling.md", "lecture/coupling/"), (ROUTE, "lecture/metropolis/")]
 )
 def test_a_page_that_cannot_be_fetched_is_named(new_page, site, page, lost):
     deck = new_page()

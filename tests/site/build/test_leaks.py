@@ -42,10 +42,7 @@ OTHER_SHAPES = {
     "html": "<details><summary><b>Show</b> solution</summary>PLANTED</details>",
     "class": "PLANTED\n{ .solution }",
     "code": fence("print('PLANTED')", 'python exec="on" title="Solution"'),
-    "printed": fence(
-        "print('/// tip | The answer\\nPLANT' 'ED\\n///')",
-        WRITES,
-    ),
+    "printed": fence("print('/// tip | The answer\\nPLANT' 'ED\\n///')", WRITES),
 }
 SHEET = rf"""# Sheet
 

@@ -3,13 +3,7 @@
 import pytest
 
 from tests.site.build.serving import eventually, serving
-from tests.site.course import (
-    MKDOCS,
-    add_hooks,
-    configure,
-    slow_except,
-    write_blocks,
-)
+from tests.site.course import MKDOCS, add_hooks, configure, slow_except, write_blocks
 
 
 @pytest.fixture

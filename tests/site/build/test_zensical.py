@@ -7,16 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.site.conftest import ADDRESSES
-from tests.site.course import (
-    PAGES,
-    ROOT,
-    configure,
-    contents,
-    copy_project,
-    html,
-    run,
-    static_host,
-)
+from tests.site.course import PAGES, ROOT, configure, contents, copy_project, html, run, static_host
 
 pytestmark = pytest.mark.slow
 
