@@ -13,15 +13,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lecturelib._core.data.labels import native, sorted_if_possible
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array, Number
-from lecturelib._core.data.states import States
+from lecturelib._core.data import Array, Matrix, Number, States, native
+from lecturelib._core.data.labels import sorted_if_possible
 from lecturelib._core.linalg.powers import last
 from lecturelib._core.listing.reach import explore, reachable
-from lecturelib._core.reading.arguments import Run, read_count, read_number
-from lecturelib._core.reading.rules import Row, Rule, read_label, read_law, read_row, watched
-from lecturelib._core.reading.sets import NOWHERE, read_set
+from lecturelib._core.reading import NOWHERE, Row, Rule, Run, read_count, read_number, read_set
+from lecturelib._core.reading.rules import read_label, read_law, read_row, watched
 from lecturelib._core.sampling import walks
 from lecturelib._core.sampling.passages import Sample
 from lecturelib.inputs import Real, Record, Seed, Start, State, StateSet

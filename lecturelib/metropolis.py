@@ -13,13 +13,9 @@ from typing import TYPE_CHECKING, Any, SupportsFloat, TypeVar
 
 import numpy as np
 
-from lecturelib._core.data.labels import native
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array, Numbers, minimum
-from lecturelib._core.data.paths import stacked
-from lecturelib._core.reading.arguments import Run
-from lecturelib._core.reading.distributions import read_weights
-from lecturelib._core.reading.graphs import read_edges
+from lecturelib._core.data import Array, Matrix, Numbers, native, stacked
+from lecturelib._core.data.numbers import minimum
+from lecturelib._core.reading import Run, read_edges, read_weights
 from lecturelib._core.reading.proposals import Sampler
 from lecturelib.finite import MarkovChain, chain_of, parts_of
 from lecturelib.inputs import Record, Seed, Values

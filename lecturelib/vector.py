@@ -8,11 +8,9 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from lecturelib._core.data import display
-from lecturelib._core.data.labels import has_floats, is_miswritten, rounded, split_by_rounding
-from lecturelib._core.data.numbers import Array, Number, Numbers, answer, objects
-from lecturelib._core.data.states import States
-from lecturelib._core.reading.arguments import read_number
+from lecturelib._core.data import Array, Number, Numbers, States, answer, display, objects, rounded
+from lecturelib._core.data.labels import has_floats, is_miswritten, split_by_rounding
+from lecturelib._core.reading import read_number
 from lecturelib._core.reading.distributions import read_two_distributions
 from lecturelib.inputs import Distribution, Real, State
 

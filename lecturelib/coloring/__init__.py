@@ -7,8 +7,7 @@ Start with `_chain`, which has the class `ColoringChain` and the rule of one ste
 - Graph files: `_dimacs`.
 """
 
+# What the other parts of the package build on.
 from lecturelib.coloring._chain import ColoringChain
-from lecturelib.coloring._dimacs import read_dimacs
-from lecturelib.coloring._estimating import CountEstimate
 
-__all__ = ["ColoringChain", "CountEstimate", "read_dimacs"]
+__all__ = ["ColoringChain"]

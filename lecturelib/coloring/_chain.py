@@ -16,12 +16,9 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array, Number
-from lecturelib._core.data.states import States
+from lecturelib._core.data import Array, Matrix, Number, States
 from lecturelib._core.linalg.mixing import check_eps
-from lecturelib._core.reading.arguments import Run, read_count, read_eps
-from lecturelib._core.reading.graphs import read_colorable
+from lecturelib._core.reading import Run, read_colorable, read_count, read_eps
 from lecturelib._core.sampling import walks
 from lecturelib._core.sampling.moves import Moves
 from lecturelib.coloring import _counting, _coupling, _estimating, _perfect

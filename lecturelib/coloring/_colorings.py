@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lecturelib._core.listing.assignments import read_assignment
-from lecturelib._core.reading.graphs import Graph
+from lecturelib._core.reading import Graph
 
 Coloring = tuple[int, ...]
 

@@ -11,10 +11,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from lecturelib._core.data.budgets import OPERATIONS, TooLarge
-from lecturelib._core.data.numbers import Array
+from lecturelib._core.data import OPERATIONS, Array, TooLarge
 from lecturelib._core.listing import assignments
-from lecturelib._core.reading.graphs import Graph
+from lecturelib._core.reading import Graph
 from lecturelib.coloring._colorings import Coloring
 
 

@@ -7,9 +7,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from lecturelib._core.data.budgets import MEMORY, OBJECT
-from lecturelib._core.data.numbers import Array, ceil_of_log
-from lecturelib._core.reading.graphs import Graph
+from lecturelib._core.data import MEMORY, OBJECT, Array
+from lecturelib._core.data.numbers import ceil_of_log
+from lecturelib._core.reading import Graph
 from lecturelib.coloring._colorings import Coloring
 from lecturelib.coloring._recoloring import require_colors
 

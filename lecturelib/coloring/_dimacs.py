@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lecturelib._core.data.budgets import LISTED, MEMORY, OBJECT, warn
+from lecturelib._core.data import LISTED, MEMORY, OBJECT, warn
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -13,10 +13,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from lecturelib._core.data.loops import batches
-from lecturelib._core.data.numbers import Array
-from lecturelib._core.reading.arguments import Run
-from lecturelib._core.reading.graphs import Graph
+from lecturelib._core.data import Array, batches
+from lecturelib._core.reading import Graph, Run
 from lecturelib.coloring._counting import greedy
 from lecturelib.coloring._coupling import mixing_bound
 from lecturelib.coloring._recoloring import check_wait, last_of, require_colors, share_apart

@@ -10,11 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import LISTED, MEMORY, OBJECT
-from lecturelib._core.data.numbers import Array, Numbers, answer
+from lecturelib._core.data import LISTED, MEMORY, OBJECT, Array, Numbers, answer
 from lecturelib._core.linalg.powers import last, spread
 from lecturelib._core.linalg.searches import components
-from lecturelib._core.reading.graphs import Graph
+from lecturelib._core.reading import Graph
 from lecturelib.coloring._colorings import Coloring
 from lecturelib.coloring._counting import colorings
 from lecturelib.coloring._stepping import Stepper

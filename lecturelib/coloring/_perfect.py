@@ -10,10 +10,8 @@ from functools import partial
 
 import numpy as np
 
-from lecturelib._core.data.budgets import LISTED
-from lecturelib._core.data.loops import Loop, from_the_past
-from lecturelib._core.data.numbers import Array
-from lecturelib._core.reading.graphs import Graph
+from lecturelib._core.data import LISTED, Array, Loop, from_the_past
+from lecturelib._core.reading import Graph
 from lecturelib.coloring._colorings import Coloring
 
 

@@ -5,11 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lecturelib._core.data.budgets import MEMORY, OPERATIONS, warn
-from lecturelib._core.data.loops import Loop, slowness
-from lecturelib._core.data.numbers import Array
-from lecturelib._core.reading.arguments import Run
-from lecturelib._core.reading.graphs import Graph
+from lecturelib._core.data import MEMORY, OPERATIONS, Array, Loop, slowness, warn
+from lecturelib._core.reading import Graph, Run
 from lecturelib.coloring._colorings import Coloring
 
 MOST_COLORS = 10**9

@@ -10,8 +10,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from lecturelib._core.data.budgets import OPERATIONS
-from lecturelib._core.data.numbers import Array
+from lecturelib._core.data import OPERATIONS, Array
 from lecturelib._core.linalg.mixing import Step, distances, excesses, point_masses, worst_distances
 
 # Floats decide which side of eps a distance is on, unless the gap is below this share of the

@@ -7,23 +7,8 @@ probabilities vary, `_lattice` is the walk of Pólya's theorem, and `_chain` tak
 systems share.
 """
 
-from lecturelib.countable._birth_death import BirthDeathChain
-from lecturelib.countable._chain import CountableChain, Recurrence
-from lecturelib.countable._coupling import Contraction, Coupling, hamming
-from lecturelib.countable._lattice import LatticeWalk
-from lecturelib.countable._reflecting import ReflectingWalk
+# What the other parts of the package build on.
 from lecturelib.countable._update import UpdateChain
 from lecturelib.countable._vertices import VertexChain
 
-__all__ = [
-    "BirthDeathChain",
-    "Contraction",
-    "CountableChain",
-    "Coupling",
-    "LatticeWalk",
-    "Recurrence",
-    "ReflectingWalk",
-    "UpdateChain",
-    "VertexChain",
-    "hamming",
-]
+__all__ = ["UpdateChain", "VertexChain"]

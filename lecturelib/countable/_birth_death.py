@@ -7,19 +7,15 @@ steps, and each term follows from the one before.
 import math
 from collections.abc import Iterable
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 
-from lecturelib._core.data.budgets import LISTED, OPERATIONS
+from lecturelib._core.data import LISTED, OPERATIONS, Array, Matrix, Number, Numbers, States
 from lecturelib._core.data.display import matrix_tex, matrix_text
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array, Number, Numbers
-from lecturelib._core.data.states import States
 from lecturelib._core.linalg.powers import along_a_line
-from lecturelib._core.reading.arguments import Run, read_count
-from lecturelib._core.reading.distributions import in_order, is_row
-from lecturelib._core.reading.rules import Row
+from lecturelib._core.reading import Row, Run, in_order, read_count
+from lecturelib._core.reading.distributions import is_row
 from lecturelib._core.sampling import walks
 from lecturelib.countable._chain import CountableChain, Recurrence
 from lecturelib.countable._rates import Rates, Value, read_rates
@@ -117,13 +113,13 @@ class BirthDeathChain(CountableChain):
         """
         i = read_count(i, "i")
         recurrent = _recurrent_classes(self._rates)
-        positive = [c for c in recurrent if c.kind is Recurrence.POSITIVE_RECURRENT]
+        positive = [low for low, _, kind in recurrent if kind is Recurrence.POSITIVE_RECURRENT]
         if not positive:
             raise self._no_stationary_distribution("null recurrent" if recurrent else "transient")
         if len(positive) > 1:
             raise ValueError(
-                "The chain has more than one stationary distribution: each of the closed classes "
-                f"{positive[0]} and {positive[1]} has its own. For the one on the class of i, "
+                f"The chain has more than one stationary distribution: {positive[0]} and "
+                f"{positive[1]} are in different closed classes. For the one on the class of i, "
                 "use 1 / .mean_hitting_time(i, i)."
             )
         time = _mean_time(self._rates, i, i)  # By Kac's formula, π(i) is 1 over this.
@@ -300,34 +296,20 @@ def _behind(rates: Rates, i: int, j: int) -> tuple[int, Literal["wall", "trap", 
     return far, "open"
 
 
-class _RecurrentClass(NamedTuple):
-    """The states from `low` to `high`, both included."""
-
-    low: int
-    high: float  # inf for a class with no top.
-    kind: Recurrence
-
-    def __str__(self) -> str:
-        if self.high == math.inf:
-            return f"{{{self.low}, {self.low + 1}, ...}}"
-        return f"{{{self.low}}}" if self.low == self.high else f"{{{self.low}, ..., {self.high}}}"
-
-
-def _recurrent_classes(rates: Rates) -> list[_RecurrentClass]:
-    """The recurrent classes that start at last + 1 or below; later states only repeat the pattern.
+def _recurrent_classes(rates: Rates) -> list[tuple[int, float, Recurrence]]:
+    """The lowest state, highest state and kind of those that start at last + 1 or below.
 
     A closed class runs from a state that cannot go down to the next that cannot go up. If there is
-    no such top, the drift in the constant part decides.
+    no such top, the drift in the constant part decides. Later states only repeat the pattern.
     """
-    classes, low, p, q = [], None, rates.p, rates.q
-    for i in range(rates.last + 2):
-        up, down = rates.up[min(i, rates.last)], rates.down[min(i, rates.last)]
-        if not down:
-            low = i
+    classes: list[tuple[int, float, Recurrence]] = []
+    low, p, q = None, rates.p, rates.q
+    for i, (down, _, up) in enumerate(rates.columns(0, rates.last + 2).T.tolist()):
+        low = low if down else i
         if not up and low is not None:
-            classes.append(_RecurrentClass(low, i, Recurrence.POSITIVE_RECURRENT))
+            classes.append((low, i, Recurrence.POSITIVE_RECURRENT))
             low = None
     if low is not None and p <= q:
         kind = Recurrence.NULL_RECURRENT if p == q else Recurrence.POSITIVE_RECURRENT
-        classes.append(_RecurrentClass(low, math.inf, kind))
+        classes.append((low, math.inf, kind))
     return classes

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import Any
 
-from lecturelib._core.reading.rules import Row, read_row
+from lecturelib._core.reading import Row, read_row
 from lecturelib.chain import Chain
 from lecturelib.inputs import NextStates
 

@@ -11,11 +11,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from lecturelib._core.data.numbers import Number, number_text
-from lecturelib._core.data.states import States
+from lecturelib._core.data import Number, States, number_text
 from lecturelib._core.linalg.transport import cheapest_plan
-from lecturelib._core.reading.arguments import read_eps, read_number
-from lecturelib._core.reading.rules import Row, read_row, watched
+from lecturelib._core.reading import Row, read_eps, read_number, read_row, watched
 from lecturelib.chain import Chain, known_states, rule_of
 from lecturelib.countable import _path_coupling
 from lecturelib.countable._chain import CountableChain

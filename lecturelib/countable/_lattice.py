@@ -15,11 +15,9 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
-from lecturelib._core.data.budgets import DIGITS, LISTED, MEMORY, OBJECT
-from lecturelib._core.data.numbers import Array, Number, answer
+from lecturelib._core.data import DIGITS, LISTED, MEMORY, OBJECT, Array, Number, answer
 from lecturelib._core.listing.reach import SHORTEN
-from lecturelib._core.reading.arguments import Run, read_count, whole_numbers
-from lecturelib._core.reading.rules import Row
+from lecturelib._core.reading import Row, Run, read_count, whole_numbers
 from lecturelib._core.sampling import walks
 from lecturelib._core.sampling.passages import Sample
 from lecturelib.countable._chain import CountableChain, Recurrence
@@ -76,7 +74,9 @@ class LatticeWalk(CountableChain):
     def read_state(self, x: object) -> Point:
         coordinates = x if isinstance(x, tuple | list) else np.atleast_1d(np.asarray(x))
         if (point := whole_numbers(coordinates)) is None or len(point) != self._d:
-            remedy = f"Give a tuple of {self._d} whole numbers, such as (0,) * {self._d}."
+            remedy = (
+                f"Give a tuple of {self._d} whole numbers, such as the origin, (0,) * {self._d}."
+            )
             raise ValueError(f"The state is {x!r}. {remedy}")
         return point
 

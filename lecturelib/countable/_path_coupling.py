@@ -14,17 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import MEMORY, OPERATIONS
-from lecturelib._core.data.numbers import (
-    Array,
-    Number,
-    ceil_of_log,
-    number_text,
-    over_one_denominator,
-    ratio_of_mean,
-)
-from lecturelib._core.data.states import States
-from lecturelib._core.reading.rules import Row, Rule
+from lecturelib._core.data import MEMORY, OPERATIONS, Array, Number, States, number_text
+from lecturelib._core.data.numbers import ceil_of_log, over_one_denominator, ratio_of_mean
+from lecturelib._core.reading import Row, Rule
 
 Lengths = Mapping[tuple[Any, Any], Number]
 Distances = Callable[[Any, Row], Iterable[Any]]  # Of the pairs that an edge's row leads to.

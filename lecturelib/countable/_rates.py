@@ -15,19 +15,11 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from lecturelib._core.data.budgets import DIGITS, FRACTION, LISTED, OPERATIONS
-from lecturelib._core.data.numbers import (
-    ROUNDING,
-    Array,
-    Number,
-    Numbers,
-    answer,
-    long_floats,
-    warn_of_overflow,
-)
+from lecturelib._core.data import DIGITS, LISTED, OPERATIONS, ROUNDING, Array, Number, Numbers
+from lecturelib._core.data.budgets import FRACTION
+from lecturelib._core.data.numbers import answer, long_floats, warn_of_overflow
 from lecturelib._core.linalg.sparse_elimination import recurrence
-from lecturelib._core.reading.arguments import RESIDUE, read_numbers
-from lecturelib._core.reading.rules import Row
+from lecturelib._core.reading import RESIDUE, Row, read_numbers
 
 Value = Any  # A fraction of FLINT's or a long float, as the chain is exact or not; or math.inf.
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from lecturelib._core.data.numbers import Number, Numbers
-from lecturelib._core.reading.arguments import read_count, read_number
+from lecturelib._core.data import Number, Numbers
+from lecturelib._core.reading import read_count, read_number
 from lecturelib.countable._birth_death import BirthDeathChain
 from lecturelib.countable._chain import Recurrence
 from lecturelib.countable._rates import Rates, is_same

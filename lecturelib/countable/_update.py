@@ -8,12 +8,9 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.states import States
+from lecturelib._core.data import Matrix, States
 from lecturelib._core.listing.reach import reachable
-from lecturelib._core.reading.arguments import Run
-from lecturelib._core.reading.rules import Row, watched
-from lecturelib._core.reading.sets import NOWHERE
+from lecturelib._core.reading import NOWHERE, Row, Run, watched
 from lecturelib._core.sampling.moves import Moves
 from lecturelib._core.sampling.walks import Walk
 from lecturelib.countable._chain import CountableChain

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from lecturelib._core.data.numbers import Array
-from lecturelib._core.reading.arguments import Run
-from lecturelib._core.reading.graphs import Graph
+from lecturelib._core.data import Array
+from lecturelib._core.reading import Graph, Run
 from lecturelib._core.sampling.walks import Walk
 from lecturelib.countable._chain import CountableChain
 

@@ -2,7 +2,3 @@
 
 `_estimate` finds the bar, and `_checks` has the signs that there can be none.
 """
-
-from lecturelib.estimating._estimate import Estimate, estimate
-
-__all__ = ["Estimate", "estimate"]

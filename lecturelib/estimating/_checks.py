@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from lecturelib._core.data.numbers import Array
+from lecturelib._core.data import Array
 
 
 def rank_r_hat(pieces: Array) -> float:

@@ -12,8 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lecturelib._core.data.budgets import warn
-from lecturelib._core.data.numbers import Array
+from lecturelib._core.data import Array, warn
 from lecturelib._core.reading.observations import read_runs
 from lecturelib.estimating import _checks as checks
 from lecturelib.inputs import Real, Table

@@ -8,9 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import TINY, Array, Number, Numbers, number_text
-from lecturelib._core.data.states import States
+from lecturelib._core.data import TINY, Array, Matrix, Number, Numbers, States, number_text
 from lecturelib.finite._structure import Structure, once
 
 

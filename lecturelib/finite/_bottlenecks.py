@@ -6,7 +6,7 @@ $\Phi(S)$ is that flow over $\pi(S)$, where $S$ is the side of less mass.
 
 import numpy as np
 
-from lecturelib._core.data.numbers import TINY, Array, Number, Numbers, answer
+from lecturelib._core.data import TINY, Array, Number, Numbers, answer
 from lecturelib._core.linalg.spectrum import end_of_spectrum, tiny_gap
 from lecturelib.finite._stationary import stationary_laws
 from lecturelib.finite._structure import Structure

@@ -8,18 +8,13 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from lecturelib._core.data import display
-from lecturelib._core.data.budgets import MEMORY
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array, Number, Numbers, answer
-from lecturelib._core.data.paths import read_path
+from lecturelib._core.data import MEMORY, Array, Matrix, Number, Numbers, answer, display, read_path
 from lecturelib._core.data.states import States
 from lecturelib._core.linalg import mixing, powers
+from lecturelib._core.reading import Row, Run, read_count, read_eps, read_subset, read_targets
 from lecturelib._core.reading.adjacency import read_adjacency
-from lecturelib._core.reading.arguments import Run, read_count, read_eps, read_first_time
+from lecturelib._core.reading.arguments import read_first_time
 from lecturelib._core.reading.distributions import read_distribution, read_function, read_start
-from lecturelib._core.reading.rules import Row
-from lecturelib._core.reading.sets import read_subset, read_targets
 from lecturelib._core.reading.tables import read_chain
 from lecturelib._core.sampling.alias import AliasTable
 from lecturelib._core.sampling.passages import Sample

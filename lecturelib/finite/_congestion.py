@@ -12,10 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import Limit
-from lecturelib._core.data.numbers import Number, answer, number_text
-from lecturelib._core.data.paths import read_path
-from lecturelib._core.data.states import States
+from lecturelib._core.data import Limit, Number, States, answer, number_text, read_path
 from lecturelib.finite._stationary import stationary_laws
 from lecturelib.finite._structure import Structure
 

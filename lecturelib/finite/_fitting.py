@@ -8,8 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Numbers
+from lecturelib._core.data import Matrix, Numbers
 from lecturelib._core.reading.observations import count_steps
 from lecturelib.finite._chain import MarkovChain, chain_of
 from lecturelib.inputs import Real, State

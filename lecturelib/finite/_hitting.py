@@ -8,9 +8,7 @@ import math
 
 import numpy as np
 
-from lecturelib._core.data.budgets import OPERATIONS
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import TINY, Array, Numbers
+from lecturelib._core.data import OPERATIONS, TINY, Array, Matrix, Numbers
 from lecturelib._core.linalg.elimination import solve
 from lecturelib._core.linalg.powers import STEP_COST, spread
 from lecturelib.finite._structure import Structure, can_reach

@@ -8,8 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from lecturelib._core.data.budgets import warn
-from lecturelib._core.data.numbers import Array, Numbers
+from lecturelib._core.data import Array, Numbers, warn
 from lecturelib._core.linalg import spectrum
 from lecturelib._core.linalg.elimination import solve
 from lecturelib._core.linalg.powers import power

@@ -8,10 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import TooLarge
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array, Numbers
-from lecturelib._core.data.states import States
+from lecturelib._core.data import Array, Matrix, Numbers, States, TooLarge
 from lecturelib._core.linalg.elimination import small_stationary, solve
 from lecturelib._core.linalg.iteration import limit_by_iteration
 from lecturelib.finite._balance import close_balance, is_balanced, violations

@@ -12,10 +12,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from lecturelib._core.data.labels import listed
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array
-from lecturelib._core.data.states import States
+from lecturelib._core.data import Array, Matrix, States, listed
 from lecturelib._core.linalg.searches import components, search
 
 
@@ -66,7 +63,7 @@ class Structure:
         left = (
             self.class_of[self.P.sources[self._leaving]] if len(self.roots) > 1 else self.roots[:0]
         )
-        return np.bincount(left, minlength=len(self.roots)) == 0
+        return ~np.bincount(left, minlength=len(self.roots)).astype(bool)
 
     @cached_property
     def recurrent(self) -> Array:
@@ -109,8 +106,10 @@ class Structure:
     def require_recurrent(self, states: States) -> None:
         if not self.recurrent.all():
             x = states.labels[self.recurrent.argmin()]
-            remedy = "Keep one of the recurrent .classes(): .markov_chain(*group.states)."
-            raise ValueError(f"The chain cannot be reversed: {x!r} is transient. {remedy}")
+            raise ValueError(
+                f"The state {x!r} is transient, so pi({x!r}) = 0 and the chain cannot be "
+                "reversed. Keep one of the recurrent .classes(): .markov_chain(*group.states)."
+            )
 
     def require_one_closed_class(self, states: States) -> None:
         if (count := np.count_nonzero(self.closed)) > 1:

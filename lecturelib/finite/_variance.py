@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from lecturelib._core.data.numbers import Number, Numbers, answer
+from lecturelib._core.data import Number, Numbers, answer
 from lecturelib._core.linalg.elimination import solve
 from lecturelib.finite._stationary import stationary_laws
 from lecturelib.finite._structure import Structure

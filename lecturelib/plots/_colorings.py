@@ -7,11 +7,9 @@ import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecturelib._core.data.budgets import Limit
+from lecturelib._core.data import Limit
 from lecturelib._core.listing.assignments import read_assignment
-from lecturelib._core.reading.arguments import read_count
-from lecturelib._core.reading.graphs import Graph, read_colorable
-from lecturelib._core.reading.sets import read_subset
+from lecturelib._core.reading import Graph, read_colorable, read_count, read_subset
 from lecturelib.inputs import ColoringLike, StateSet
 from lecturelib.plots._layout import Positions, fit, given, layout, numbered, outward, spacing
 from lecturelib.plots._panel import boxes, disks, ink, lines, nodes, paper, room, sheet, xy

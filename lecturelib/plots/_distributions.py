@@ -11,12 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 
-from lecturelib._core.data.budgets import Limit
-from lecturelib._core.data.labels import refuse_missing, refuse_twins, sorted_if_possible
-from lecturelib._core.data.paths import read_path
-from lecturelib._core.data.states import States
-from lecturelib._core.reading.arguments import read_number
-from lecturelib._core.reading.distributions import in_order, with_labels
+from lecturelib._core.data import Limit, States, read_path, refuse_missing, refuse_twins
+from lecturelib._core.data.labels import sorted_if_possible
+from lecturelib._core.reading import in_order, read_number, with_labels
 from lecturelib.inputs import Distribution
 from lecturelib.plots._panel import WIDEST, axes, hue, ink, room
 from lecturelib.plots._text import PLAIN, SMALL, key, name_ticks, named, sizes

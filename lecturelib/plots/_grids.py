@@ -10,8 +10,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.transforms import offset_copy
 
-from lecturelib._core.data.budgets import Limit
-from lecturelib._core.data.numbers import Array
+from lecturelib._core.data import Array, Limit
 from lecturelib.coloring import ColoringChain
 from lecturelib.finite import MarkovChain
 from lecturelib.inputs import ColoringLike

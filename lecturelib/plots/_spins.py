@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecturelib._core.data.budgets import Limit
+from lecturelib._core.data import Limit
 from lecturelib.inputs import SpinState
 from lecturelib.plots._colorings import VERTICES
 from lecturelib.plots._layout import Positions, fit, given, layout, spacing

@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecturelib._core.data.budgets import Limit
+from lecturelib._core.data import Limit
 from lecturelib.coloring import ColoringChain
 from lecturelib.plots._colorings import simple_graph
 from lecturelib.plots._grids import STATES

@@ -12,7 +12,7 @@ from matplotlib.axis import Axis
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from lecturelib._core.data.numbers import Number
+from lecturelib._core.data import Number
 from lecturelib.plots._panel import Pairs, Points, boxes, ink, xy
 
 SMALL = 9.0

@@ -3,9 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecturelib._core.data.budgets import Limit
-from lecturelib._core.data.numbers import Number
-from lecturelib._core.reading.distributions import read_distribution
+from lecturelib._core.data import Limit, Number
+from lecturelib._core.reading import read_distribution
 from lecturelib.finite import MarkovChain, parts_of
 from lecturelib.inputs import Distribution
 from lecturelib.plots import _arrows

@@ -5,6 +5,7 @@ Start with `_system`, which has the class `SpinSystem`. `_moves` has its rows, `
 weights. `_model` holds what the user gave.
 """
 
-from lecturelib.spins._system import SpinSystem, hard_core, ising, model_of
+# What the other parts of the package build on.
+from lecturelib.spins._system import SpinSystem, model_of
 
-__all__ = ["SpinSystem", "hard_core", "ising", "model_of"]
+__all__ = ["SpinSystem", "model_of"]

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lecturelib._core.data.budgets import OPERATIONS
-from lecturelib._core.data.loops import Loop, batches
-from lecturelib._core.data.numbers import Array
+from lecturelib._core.data import OPERATIONS, Array, Loop, batches
 from lecturelib._core.listing.assignments import greedy
-from lecturelib._core.reading.arguments import Run
+from lecturelib._core.reading import Run
 from lecturelib.spins._model import Model
 
 _UPDATES = OPERATIONS.per(2, "updates")

@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import OPERATIONS
-from lecturelib._core.data.numbers import Number, Numbers, answer
+from lecturelib._core.data import OPERATIONS, Number, Numbers, answer
 from lecturelib.spins._model import FORBIDDEN, Model
 
 

@@ -6,17 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.labels import listed
-from lecturelib._core.data.numbers import Array, Numbers
-from lecturelib._core.data.states import States, read_order
+from lecturelib._core.data import Array, Numbers, States, listed, read_order
 from lecturelib._core.listing.assignments import greedy, read_assignment
-from lecturelib._core.reading.distributions import (
-    in_order,
-    read_nonnegative,
-    value_of_each,
-    with_labels,
-)
-from lecturelib._core.reading.graphs import read_colorable
+from lecturelib._core.reading import in_order, read_colorable, with_labels
+from lecturelib._core.reading.distributions import read_nonnegative, value_of_each
 
 # It stands for the logarithm of 0 where 0 times it must be 0.
 FORBIDDEN = -1e200

@@ -10,12 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array, Number, Numbers
-from lecturelib._core.data.states import States
+from lecturelib._core.data import Array, Matrix, Number, Numbers, States
 from lecturelib._core.listing.assignments import allowed
 from lecturelib._core.listing.reach import MOVES, in_sorted_order
-from lecturelib._core.reading.rules import Row
+from lecturelib._core.reading import Row
 from lecturelib.spins._model import Model
 
 _SMALLER = "Give a smaller graph, or use .simulate."

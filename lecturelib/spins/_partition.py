@@ -15,9 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import OPERATIONS
-from lecturelib._core.data.numbers import Array, objects
-from lecturelib._core.reading.graphs import Graph
+from lecturelib._core.data import OPERATIONS, Array, objects
+from lecturelib._core.reading import Graph
 from lecturelib.spins._model import Model
 
 _FLOATS = OPERATIONS.per(1_000, "entries of tables")

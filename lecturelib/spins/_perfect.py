@@ -9,8 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lecturelib._core.data.loops import Loop, from_the_past
-from lecturelib._core.data.numbers import Array
+from lecturelib._core.data import Array, Loop, from_the_past
 from lecturelib.spins._influence import largest_total
 from lecturelib.spins._model import Model
 
@@ -18,8 +17,10 @@ from lecturelib.spins._model import Model
 def perfect_sample(model: Model, rng: np.random.Generator, progress: bool) -> Array:
     graph, allowed = model.graph, np.isfinite(model.log_A)
     if model.q != 2 or not allowed[0, 1] or not allowed.diagonal()[np.isfinite(model.log_b)].any():
-        fault = "Perfect sampling needs two spins that may be neighbors, one also of itself."
-        raise ValueError(f"{fault} Use .run, or for colorings ColoringChain.perfect_sample.")
+        raise ValueError(
+            "Perfect sampling needs two spins that may be neighbors, one of which may also be its "
+            "own. Otherwise use .run, or for colorings ColoringChain.perfect_sample."
+        )
     total = largest_total(model, in_floats=True)[0]
     doubt = f"if each vertex's total influence is under 1. Here it reaches {total:.3g}."
 

@@ -14,11 +14,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array, Number, Numbers, answer, ceil_of_log, number_text
-from lecturelib._core.data.states import States
-from lecturelib._core.reading.arguments import Run, read_count, read_eps, read_number
-from lecturelib._core.reading.rules import Row
+from lecturelib._core.data import Array, Matrix, Number, Numbers, States, answer, number_text
+from lecturelib._core.data.numbers import ceil_of_log
+from lecturelib._core.reading import Row, Run, read_count, read_eps, read_number
 from lecturelib._core.sampling.walks import draw, vertex_walk
 from lecturelib.countable import VertexChain
 from lecturelib.inputs import Real, Record, Seed, SpinState, Start, TransitionMatrix, Values

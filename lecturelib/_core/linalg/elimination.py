@@ -16,10 +16,8 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from lecturelib._core.data.budgets import DENSE, DIGITS, OPERATIONS, TO_FLOAT
-from lecturelib._core.data.loops import ArrayLoop
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array, Numbers, digits, objects
+from lecturelib._core.data import DENSE, DIGITS, Array, ArrayLoop, Matrix, Numbers, digits, objects
+from lecturelib._core.data.budgets import OPERATIONS, TO_FLOAT
 from lecturelib._core.linalg import iteration, sparse_elimination
 
 # No product of two numbers between this and its inverse can underflow or overflow.

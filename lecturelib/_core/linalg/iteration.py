@@ -6,9 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import OPERATIONS
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array, Numbers
+from lecturelib._core.data import OPERATIONS, Array, Matrix, Numbers
 from lecturelib._core.linalg.searches import is_thin
 
 # The relative error that every entry of a solution is proved to stay under.

@@ -14,9 +14,8 @@ from itertools import islice
 import numpy as np
 from flint import fmpq, fmpz_mat
 
-from lecturelib._core.data.budgets import MEMORY, OPERATIONS, TO_FLOAT, Limit
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array, Numbers, objects
+from lecturelib._core.data import MEMORY, OPERATIONS, Array, Limit, Matrix, Numbers, objects
+from lecturelib._core.data.budgets import TO_FLOAT
 from lecturelib._core.linalg import powers
 from lecturelib._core.linalg.powers import DENSE_COST, STEP_COST
 

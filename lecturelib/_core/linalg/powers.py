@@ -8,18 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from lecturelib._core.data import budgets
-from lecturelib._core.data.budgets import (
-    DENSE,
-    DIGITS,
-    ENTRY,
-    FRACTION,
-    MEMORY,
-    OPERATIONS,
-    TO_FLOAT,
-)
-from lecturelib._core.data.loops import batches
-from lecturelib._core.data.matrix import Matrix
+from lecturelib._core.data import DENSE, DIGITS, ENTRY, MEMORY, OPERATIONS, Matrix, batches, budgets
+from lecturelib._core.data.budgets import FRACTION, TO_FLOAT
 from lecturelib._core.data.numbers import TINY, Array, Number, Numbers, answer, digits, objects
 
 # What some things cost, in operations.

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.numbers import Array
+from lecturelib._core.data import Array
 
 # A search among so few states ends before SciPy has loaded.
 _FEW = 200

@@ -9,18 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import ENTRY, MEMORY, OPERATIONS
-from lecturelib._core.data.loops import Loop
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import (
-    BLOCK,
-    WIDE_ZERO,
-    Array,
-    Numbers,
-    long_floats,
-    narrow,
-    widen,
-)
+from lecturelib._core.data import ENTRY, MEMORY, OPERATIONS, Array, Loop, Matrix, Numbers
+from lecturelib._core.data.numbers import BLOCK, WIDE_ZERO, long_floats, narrow, widen
 
 _FILL = MEMORY.per(ENTRY, "entries")
 _FILLS_IN = "The matrix fills in as states are eliminated. Estimate the answer with .simulate."

@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import OPERATIONS, Limit, TooLarge, warn
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array, Numbers
+from lecturelib._core.data import OPERATIONS, Array, Limit, Matrix, Numbers, TooLarge, warn
 from lecturelib._core.linalg.searches import is_thin
 from lecturelib._core.linalg.sparse_elimination import Plan
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from lecturelib._core.data.budgets import LISTED
-from lecturelib._core.data.numbers import Number, over_one_denominator
+from lecturelib._core.data import LISTED, Number
+from lecturelib._core.data.numbers import over_one_denominator
 
 _PAIRS = LISTED.per(4, "pairs of next states")
 

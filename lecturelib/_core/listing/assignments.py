@@ -10,11 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import LISTED, MEMORY, OPERATIONS
-from lecturelib._core.data.labels import native
-from lecturelib._core.data.numbers import Array
-from lecturelib._core.reading.distributions import in_order, with_labels
-from lecturelib._core.reading.graphs import Graph
+from lecturelib._core.data import LISTED, MEMORY, OPERATIONS, Array, native
+from lecturelib._core.reading import Graph, in_order, with_labels
 
 PARTIAL = LISTED.per(1, "states or partial states")
 
@@ -35,8 +32,10 @@ def read_assignment(given: Any, graph: Graph, value: str) -> list[Any]:
         )
     x = list(given) if isinstance(given, tuple) else list(map(native, in_order(given, name)))
     if len(x) != graph.n:
-        remedy = f"Give a {value} for each of .vertices. Of a grid x, give np.array(x).ravel()."
-        raise ValueError(f"The {name} has length {len(x)}, not {graph.n}. {remedy}")
+        raise ValueError(
+            f"The {name} has length {len(x)}. Give one {value} for each of the {graph.n} vertices, "
+            "in the order of .vertices. Of a grid x, give np.array(x).ravel()."
+        )
     if not isinstance(given, tuple):  # The package's own states are tuples.
         graph.vertices.require_one_order(given, x, f"The {name}")
     return x

@@ -6,14 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import LISTED, MEMORY, OPERATIONS, Limit
-from lecturelib._core.data.labels import has_floats, native, sorting
-from lecturelib._core.data.matrix import Matrix
+from lecturelib._core.data import LISTED, MEMORY, OPERATIONS, Limit, Matrix, States, native, size_of
+from lecturelib._core.data.labels import has_floats, sorting
 from lecturelib._core.data.numbers import Array, Number, Numbers
-from lecturelib._core.data.paths import size_of
-from lecturelib._core.data.states import States
 from lecturelib._core.linalg.powers import STEP_COST, Mass, spread
-from lecturelib._core.reading.rules import Row, Rule
+from lecturelib._core.reading import Row, Rule
 
 SHORTEN = "Take fewer steps, or estimate with .simulate or .passage_times."
 

@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Numbers
-from lecturelib._core.data.states import States
+from lecturelib._core.data import Matrix, Numbers, States
 from lecturelib._core.reading.distributions import read_nonnegative
 from lecturelib._core.reading.graphs import Graph
 

@@ -12,10 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import FRACTION, TooLarge
-from lecturelib._core.data.loops import batches
-from lecturelib._core.data.numbers import ROUNDING, Array, Number, Numbers
-from lecturelib._core.data.paths import recorded
+from lecturelib._core.data import ROUNDING, Array, Number, Numbers, TooLarge, batches, recorded
+from lecturelib._core.data.budgets import FRACTION
 
 # What rounding can leave of a zero that was typed as, say, 1 - 0.9 - 0.1.
 RESIDUE = -1e-15

@@ -9,10 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import LISTED
-from lecturelib._core.data.labels import refuse_twins
-from lecturelib._core.data.numbers import ROUNDING, Array, Numbers, answer, number_text, objects
-from lecturelib._core.data.states import States
+from lecturelib._core.data import LISTED, ROUNDING, Array, Numbers, States, answer, refuse_twins
+from lecturelib._core.data.numbers import number_text, objects
 from lecturelib._core.reading.arguments import RESIDUE, read_logarithm, read_number, read_numbers
 
 # Past this, the exponents of a product along a path would no longer be held exactly.

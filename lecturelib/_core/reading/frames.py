@@ -5,10 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.labels import listed
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array
-from lecturelib._core.data.states import States
+from lecturelib._core.data import Array, Matrix, States, listed
 from lecturelib._core.reading.distributions import columns_of
 
 _TOTAL = re.compile(r"all|sums?|(grand |row |column )?totals?|margins?|σ", re.IGNORECASE)

@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lecturelib._core.data import labels
-from lecturelib._core.data.numbers import Array
-from lecturelib._core.data.states import States
+from lecturelib._core.data import Array, States, labels
 
 if TYPE_CHECKING:
     import networkx as nx

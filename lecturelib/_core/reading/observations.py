@@ -7,11 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data import labels
-from lecturelib._core.data.budgets import LISTED, MEMORY
+from lecturelib._core.data import LISTED, MEMORY, States, Vectors, labels, read_order, read_path
 from lecturelib._core.data.numbers import Array, numbered
-from lecturelib._core.data.paths import Vectors, read_path
-from lecturelib._core.data.states import States, read_order
 from lecturelib._core.reading.arguments import read_number
 from lecturelib._core.reading.distributions import is_row
 

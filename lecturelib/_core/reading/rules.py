@@ -7,10 +7,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from lecturelib._core.data import labels
-from lecturelib._core.data.labels import has_floats, native, parts, refuse_missing, rounded
-from lecturelib._core.data.numbers import Number
-from lecturelib._core.data.states import States
+from lecturelib._core.data import Number, States, has_floats, labels, native, refuse_missing
+from lecturelib._core.data.labels import parts, rounded
 from lecturelib._core.reading.arguments import read_number
 from lecturelib._core.reading.distributions import SHORT_ROW, added_up, read_distribution
 from lecturelib._core.reading.sets import NOWHERE, Chosen

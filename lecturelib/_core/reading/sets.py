@@ -9,11 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import LISTED
-from lecturelib._core.data.labels import form, is_miswritten, rounded, split_by_rounding
-from lecturelib._core.data.numbers import Array
-from lecturelib._core.data.paths import as_label
-from lecturelib._core.data.states import States
+from lecturelib._core.data import LISTED, Array, States, as_label, is_miswritten, rounded
+from lecturelib._core.data.labels import form, split_by_rounding
 from lecturelib._core.reading.distributions import is_mapping
 
 

@@ -8,11 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import DENSE, MEMORY, OBJECT
-from lecturelib._core.data.labels import listed, refuse_twins
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import ROUNDING, Numbers, answer, number_text
-from lecturelib._core.data.states import States, read_order
+from lecturelib._core.data import DENSE, MEMORY, OBJECT, Matrix, Numbers, States, listed, read_order
+from lecturelib._core.data.labels import refuse_twins
+from lecturelib._core.data.numbers import ROUNDING, answer, number_text
 from lecturelib._core.reading.arguments import RESIDUE, read_number, read_numbers, rounding_of
 from lecturelib._core.reading.distributions import SHORT_ROW, added_up, is_one, residues, sum_text
 from lecturelib._core.reading.frames import check_totals, read_frame

@@ -8,11 +8,8 @@ same memory its own move and its alias at `moves[4 * k + 2]` and `moves[4 * k + 
 
 import numpy as np
 
-from lecturelib._core.data.budgets import MEMORY
-from lecturelib._core.data.loops import Loop
-from lecturelib._core.data.matrix import Matrix
-from lecturelib._core.data.numbers import Array
-from lecturelib._core.reading.arguments import Run
+from lecturelib._core.data import MEMORY, Array, Loop, Matrix
+from lecturelib._core.reading import Run
 from lecturelib._core.sampling.passages import Sample
 
 _STEPS = MEMORY.per(8, "steps")

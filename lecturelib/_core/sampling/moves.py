@@ -11,12 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import LISTED
-from lecturelib._core.data.labels import native, spelling
-from lecturelib._core.data.numbers import objects
-from lecturelib._core.reading.arguments import Run, read_number
-from lecturelib._core.reading.distributions import is_mapping
-from lecturelib._core.reading.rules import Row, read_law
+from lecturelib._core.data import LISTED, native, objects
+from lecturelib._core.data.labels import spelling
+from lecturelib._core.reading import Row, Run, is_mapping, read_law, read_number
 
 _SPLIT = "Split a step into several small ones, as a shuffle is into swaps."
 

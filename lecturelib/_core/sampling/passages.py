@@ -7,12 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import MEMORY, OBJECT
-from lecturelib._core.data.loops import batches
-from lecturelib._core.data.numbers import Array
-from lecturelib._core.reading.arguments import Run, read_count
-from lecturelib._core.reading.rules import Row
-from lecturelib._core.reading.sets import Chosen
+from lecturelib._core.data import MEMORY, OBJECT, Array, batches
+from lecturelib._core.reading import Chosen, Row, Run, read_count
 from lecturelib._core.sampling.walks import STEPS, Walk, draw
 
 _RUNS = MEMORY.per(OBJECT, "runs")

@@ -7,13 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data.budgets import MEMORY, OPERATIONS
-from lecturelib._core.data.labels import has_floats, native, parts, refuse_missing
-from lecturelib._core.data.numbers import Array
-from lecturelib._core.data.paths import size_of
-from lecturelib._core.reading.arguments import Run
-from lecturelib._core.reading.rules import Row, Rule
-from lecturelib._core.reading.sets import NOWHERE, Chosen
+from lecturelib._core.data import MEMORY, OPERATIONS, Array, has_floats, native, size_of
+from lecturelib._core.data.labels import parts, refuse_missing
+from lecturelib._core.reading import NOWHERE, Chosen, Row, Rule, Run
 
 Walk = Callable[[Any], Iterator[Any]]
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lecturelib.coloring import ColoringChain
+from lecturelib import ColoringChain
 from tests.package.coloring import brute
 
 PROOFS = {"basic": 4, "refined": 3, "path": 2}

@@ -1,6 +1,6 @@
 import pytest
 
-from lecturelib.coloring import read_dimacs
+from lecturelib import read_dimacs
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from lecturelib.coloring import ColoringChain
+from lecturelib import ColoringChain
 
 
 @pytest.mark.parametrize(

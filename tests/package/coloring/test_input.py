@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lecturelib.coloring import ColoringChain
+from lecturelib import ColoringChain
 from tests.package.coloring import brute
 
 PATH = ColoringChain(nx.path_graph("abc"), 3)

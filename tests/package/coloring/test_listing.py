@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lecturelib.coloring import ColoringChain
+from lecturelib import ColoringChain
 from tests.package.coloring import brute
 
 COUNTS = {

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lecturelib.coloring import ColoringChain
+from lecturelib import ColoringChain
 from lecturelib.coloring._stepping import _steps_left
 from tests.package.coloring import brute
 

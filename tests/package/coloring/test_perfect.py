@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lecturelib import ColoringChain
 from lecturelib._core.reading.graphs import Graph
-from lecturelib.coloring import ColoringChain, _perfect
+from lecturelib.coloring import _perfect
 from tests.package.coloring import brute
 
 pytestmark = pytest.mark.filterwarnings("ignore:Perfect sampling")

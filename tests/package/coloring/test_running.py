@@ -10,7 +10,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from lecturelib.coloring import ColoringChain
+from lecturelib import ColoringChain
 from tests.package.coloring import brute
 
 P3 = brute.NAMED["P3"]

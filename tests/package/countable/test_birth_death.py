@@ -10,8 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lecturelib.countable import BirthDeathChain, ReflectingWalk
-from lecturelib.finite import MarkovChain
+from lecturelib import BirthDeathChain, MarkovChain, ReflectingWalk
 from tests.package.countable.support import birth_death_rule, law_by_paths, rates
 
 TOP = 8

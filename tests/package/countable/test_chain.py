@@ -8,13 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lecturelib.countable import (
-    BirthDeathChain,
-    CountableChain,
-    LatticeWalk,
-    Recurrence,
-    ReflectingWalk,
-)
+from lecturelib import BirthDeathChain, CountableChain, LatticeWalk, Recurrence, ReflectingWalk
 from tests.package.countable.support import first_passage_by_paths, law_by_paths
 
 weights = st.lists(st.integers(0, 4), min_size=3, max_size=3).filter(any)

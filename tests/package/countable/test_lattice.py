@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lecturelib.countable import CountableChain, LatticeWalk
+from lecturelib import CountableChain, LatticeWalk
 from tests.package.countable.support import lattice_rule, law_by_paths
 
 FIRST_RETURNS = {

@@ -5,7 +5,7 @@ from fractions import Fraction as F
 
 import pytest
 
-from lecturelib.countable import BirthDeathChain, ReflectingWalk
+from lecturelib import BirthDeathChain, ReflectingWalk
 
 MEAN_TIMES = {
     "1/3": [

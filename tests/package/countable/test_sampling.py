@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from lecturelib.countable import BirthDeathChain, CountableChain, LatticeWalk, ReflectingWalk
+from lecturelib import BirthDeathChain, CountableChain, LatticeWalk, ReflectingWalk
 from tests.package.countable.support import (
     birth_death_rule,
     first_passage_by_paths,

@@ -6,7 +6,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 
-from lecturelib.finite import MarkovChain
+from lecturelib import MarkovChain
 
 
 def triangle():

@@ -2,9 +2,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from lecturelib import plots
-from lecturelib.coloring import ColoringChain
-from lecturelib.finite import MarkovChain, random_walk
+from lecturelib import ColoringChain, MarkovChain, plots, random_walk
 from tests.package.plots.artists import places, texts, triangle
 
 

@@ -10,9 +10,7 @@ import networkx as nx
 import pytest
 from matplotlib.text import Text
 
-from lecturelib import SpinSystem, plots
-from lecturelib.coloring import ColoringChain
-from lecturelib.finite import random_walk
+from lecturelib import ColoringChain, SpinSystem, plots, random_walk
 from tests.package.plots.artists import panel
 
 LABELS = [r"$\x$", "_a<b", (1, 2)]

@@ -4,8 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from lecturelib import plots
-from lecturelib.finite import MarkovChain, random_walk
+from lecturelib import MarkovChain, plots, random_walk
 from tests.package.plots.artists import (
     arrows,
     nearest,

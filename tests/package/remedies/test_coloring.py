@@ -109,7 +109,7 @@ CHAINS = [
          lambda m: is_proper(EDGE, ColoringChain(EDGE, 2).run(9, rng=0))),
     Case("Use q ≥ 3. With fewer, the chain may be reducible", ColoringChain(EDGE, 2).perfect_sample,
          lambda m: uniform_on_an_edge(lambda c, seed: c.perfect_sample(rng=seed), 4)),
-    Case("the sample is still exact", PAIR.perfect_sample),
+    Case("The sample is still exact", PAIR.perfect_sample),
     Case("Use .sample", ColoringChain(EDGE, 10**7).perfect_sample,
          lambda m: near(np.mean([ColoringChain(EDGE, 10**7).sample(rng=k) for k in range(200)]),
                         5e6, 0.1)),

@@ -68,7 +68,7 @@ def long_list(p):
 
 
 RULES = [
-    Case("For a table of probabilities, use MarkovChain", lambda: CountableChain(ROWS),
+    Case("For a table, use MarkovChain", lambda: CountableChain(ROWS),
          lambda m: has_pi(MarkovChain(ROWS), PI_01),
          lambda m: near(CountableChain(lambda x: dict(enumerate(ROWS[x]))).distribution(99, 0),
                         PI_01)),

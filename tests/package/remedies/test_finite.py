@@ -167,7 +167,7 @@ CHAINS = [
          lambda m: from_one_start(10_001)),
     Case("Give 1e-290 or more", lambda: AB.mixing_time(1e-300),  # d(t) = (5/6) 0.4^t
          lambda m: AB.mixing_time(1e-290) == math.ceil(math.log(1.2e-290, 0.4))),
-    Case("too slow for floating point", MarkovChain([[1, 1e-305], [1e-305, 1]]).mixing_time),
+    Case("too slow for floats", MarkovChain([[1, 1e-305], [1e-305, 1]]).mixing_time),
     Case("Settling a near tie exactly", lambda: lazy_jump(400).mixing_time(F(399, 400 * 2**600)),
          lambda m: lazy_jump(400).to_float().mixing_time(F(399, 400 * 2**600)) == 600, slow=True),
     Case("use scipy.sparse.linalg.eigs on .to_sparse()", lambda: tangle(6000).eigenvalues(),

@@ -368,7 +368,7 @@ SPINS = [
     Case("not an energy", lambda: SpinSystem(EDGE, [[-1, 1], [1, -1]])),
     Case("no positive weight", lambda: SpinSystem(EDGE, [[1]], [0])),
     Case("0 or more", lambda: ll.hard_core(EDGE, -1)),
-    Case("Remove the loops", lambda: ll.hard_core(nx.Graph([(0, 0)]))),
+    Case("graph.remove_edges_from", lambda: ll.hard_core(nx.Graph([(0, 0)]))),
     Case(
         "weighted or repeated",
         lambda: ll.ising(CLUB, 1),
