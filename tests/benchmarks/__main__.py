@@ -10,6 +10,7 @@ import subprocess
 import sys
 import timeit
 from importlib.metadata import version
+from itertools import groupby
 
 WORKED_EXAMPLE = """
 import sys
@@ -56,9 +57,11 @@ def main():
         os.environ[f"{library}_NUM_THREADS"] = "1"
     from tests.benchmarks import larger, waits
 
-    head("Work", "lecturelib", "Peer", "Ratio", "Memory")
-    for work, (peer, *_) in waits.jobs().items():
-        if any(word in work for word in sys.argv[1:] or [""]):
+    words = sys.argv[1:] or [""]
+    chosen = [(work, job) for work, job in waits.jobs().items() if any(w in work for w in words)]
+    for _, topic in groupby(chosen, key=lambda item: item[1][1].__module__):
+        head("Work", "lecturelib", "Peer", "Ratio", "Memory")
+        for work, (peer, *_) in topic:
             ours, theirs, peak = waits.measure(work)
             times = duration(ours), f"{peer}, {duration(theirs)}", f"{theirs / ours:.1f}×"
             row(work, *times, f"{peak / 1e9:.1f} GB")
