@@ -22,6 +22,7 @@ from lecturelib import (
     LatticeWalk,
     MarkovChain,
     ReflectingWalk,
+    UpdateChain,
     fit_chain,
     metropolis_chain,
     metropolis_sample,
@@ -218,3 +219,52 @@ def test_an_axis_is_in_order_and_tells_labels_apart():
         f"({k})" for k in range(-3, 4)
     ]
     assert len(set(ticks({f"{'a' * 30}{k}{'z' * 30}": 0.25 for k in (1, 2, 3)}))) == 3
+
+
+@pytest.mark.parametrize("at", [150, 190, 191, 192])
+@pytest.mark.parametrize("slip", [None, [1]])
+@pytest.mark.parametrize("stop", [None, lambda x: x > 500])
+def test_an_update_that_returns_no_state_is_named_however_late(at, slip, stop):
+    def update(x, move):
+        return x if x is None else slip if x == at and move else (x + move) % 400
+
+    with pytest.raises(TypeError, match=f"From {at}, update does not always return a state"):
+        UpdateChain(update, [1, 0]).markov_chain(0, stop=stop)
+    ring = UpdateChain(lambda x, move: x if x is None else (x + move) % 400, [1, 0])
+    assert ring.markov_chain(None, 0)[at, at + 1] == F(1, 2)
+
+
+@pytest.mark.parametrize("floats", [range(70, 71), range(200, 264), range(5000, 5064)], ids=str)
+def test_rounding_is_watched_wherever_an_update_meets_floats(floats):
+    """A line has floats at one early state or on a stretch, and later splits a state."""
+    split = floats.stop + 80
+
+    def chain(near):
+        def update(x, move):
+            if isinstance(x, tuple):
+                return x
+            if x == split:
+                return (0.3,) if move else (near,)
+            return x + 1 if move else (0.5,) if x in floats else 0
+
+        return UpdateChain(update, [1, 0]).markov_chain(0)
+
+    with pytest.raises(ValueError, match="Rounding splits"):
+        chain(0.1 + 0.2)
+    assert chain(0.3)[split, (0.3,)] == 1
+
+
+def test_a_path_of_masked_arrays_has_one_entry_for_each_time():
+    path = ReflectingWalk("1/3").simulate(3, 0, record=lambda x: np.ma.masked_equal([x, 9], 9))
+    assert path.shape == (4,)
+    assert path[0].tolist() == [0, None]
+
+
+def test_the_keys_of_a_plain_dict_are_read_as_labels():
+    with pytest.raises(ValueError, match="missing value"):
+        plots.distribution({math.nan: 0.5, 1: 0.5})
+    with pytest.raises(ValueError, match="missing value"):
+        metropolis_chain(nx.path_graph(2), {0: 1, 1: 1, math.nan: 2})
+    ax = plots.distribution({np.int8(-100): 0.5, np.int8(100): 0.5})  # Their distance overflows.
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["-100", "100"]
+    plt.close(ax.figure)

@@ -21,7 +21,7 @@ _MEASURE = "Turn each into a number with a function f of your own: [f(x) for x i
 _ALONG_TIME = "sum cumsum mean var std max min argmax argmin ptp median quantile percentile average"
 # NumPy would take each state for one truth value, or open the states that it is asked to find.
 _UNDEFINED = (np.count_nonzero, np.isin)
-_PLAIN = (int, float, np.number, np.bool_, np.ndarray)
+_PLAIN = (int, float, np.number, np.bool_)
 
 
 def read_path(path: Any) -> list[Any]:
@@ -58,7 +58,7 @@ def recorded(kept: Iterator[Any], count: int, record: Callable[[Any], Any] | Non
         return array
     # Plain numbers take their common type, as when a walk on the reals starts from 0.
     kinds = set(map(type, path))
-    is_plain = kinds != {int} and all(issubclass(kind, _PLAIN) for kind in kinds)
+    is_plain = kinds != {int} and all(issubclass(kind, _PLAIN) for kind in kinds - {np.ndarray})
     is_plain = is_plain and not (np.ndarray in kinds and any(map(np.ndim, path)))
     return np.array(path) if is_plain else array
 

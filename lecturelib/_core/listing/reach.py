@@ -43,7 +43,7 @@ class _Reach(dict[Any, int]):
 
     def moves(self) -> tuple[Array, Array]:
         sources = np.arange(len(self.lengths)).repeat(self.lengths)
-        return sources, np.fromiter(self.targets, np.intp)
+        return sources, np.fromiter(self.targets, np.intp, len(self.targets))
 
 
 def reachable(
@@ -51,23 +51,30 @@ def reachable(
 ) -> tuple[States, Matrix]:
     """Every state that the rule leads to, where it goes no further from `stop`.
 
-    If the rule comes from an `update` and its `moves`, and a row shows nothing to watch, the next
-    rows are not built. Each move is listed as it stands.
+    If the rule comes from an `update` and its `moves`, most rows need not be built: each move is
+    listed as it stands. The rule still reads every 64th row, and all of them once it meets a float.
     """
     reach, work, sure = _Reach(starts), 0, Fraction(1)
     refusal = "So far, listing the states", "If they never end, pass stop=. Or use .simulate."
-    is_plain = False
-    for k, x in enumerate(reach.found):
+    each = moves.each if moves else []
+    is_plain = has_met_floats = False
+    for k, x in enumerate(reach.found, start=1):
+        if x is None and each:  # Only the rows can tell whether it is a state.
+            return reachable(rule, starts, stop)
         if is_plain and k % 64 and x not in stop:
-            if x is None:  # Only the rows can tell whether it is a state.
-                return reachable(rule, starts, stop)
-            reach.targets += [reach[update(x, move)] for move in moves.each]
+            try:
+                reach.targets += [reach[update(x, move)] for move in each]
+            except TypeError:
+                rule(x)  # Reading the row names the fault.
+                raise
             reach.chances += moves.shares
-            reach.lengths.append(len(moves.each))
+            reach.lengths.append(len(each))
             continue
         reach.add(row := {x: sure} if x in stop else rule(x))
-        if k < 64 or not k % 64:
-            is_plain = moves and k > 64 and len(row) == len(moves.each) and not has_floats(row)
+        if k <= 64 or not k % 64:
+            if each and k > 64:
+                has_met_floats |= has_floats(reach.found if k == 128 else row)
+                is_plain = len(row) == len(each) and not has_met_floats
             count, p = len(reach.found), reach.chances[-1]
             STATES.check(count, *refusal)
             MOVES.check(len(reach.chances), *refusal)

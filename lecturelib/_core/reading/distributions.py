@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib._core.data import LISTED, ROUNDING, Array, Numbers, States, answer, refuse_twins
+from lecturelib._core.data import LISTED, ROUNDING, Array, Numbers, States, answer
+from lecturelib._core.data.labels import refuse_missing, refuse_twins
 from lecturelib._core.data.numbers import number_text, objects
 from lecturelib._core.reading.arguments import RESIDUE, read_logarithm, read_number, read_numbers
 
@@ -68,8 +69,6 @@ def columns_of(frame: Any) -> tuple[list[Any], list[Array]]:
 
 def with_labels(given: Any, name: str) -> dict[Any, Any] | None:
     """The values of a mapping, or of a table's one row or column, by label. None if it has none."""
-    if type(given) is dict:
-        return given
     if hasattr(given, "columns") and is_row(given):
         names, columns = columns_of(given)
         if len(given) == 1:
@@ -85,9 +84,14 @@ def with_labels(given: Any, name: str) -> dict[Any, Any] | None:
     return dict(zip(States(state for state, _ in given.items()), values, strict=True))
 
 
+def _unchecked(given: Any, name: str) -> dict[Any, Any] | None:
+    """As `with_labels`, for a caller that reads the labels itself."""
+    return given if type(given) is dict else with_labels(given, name)
+
+
 def _by_state(given: Any, states: States, name: str) -> Any:
     """The values of a mapping, with 0 where it has none, or of a sequence in state order."""
-    if (table := with_labels(given, name)) is not None:
+    if (table := _unchecked(given, name)) is not None:
         values = np.zeros(len(states), object)
         values[states.places(table)] = objects(table.values())
         return values.tolist()
@@ -152,7 +156,7 @@ def read_distribution(
 
 def read_two_distributions(mu: Any, nu: Any, order: States | None) -> tuple[Array, Array]:
     """Both on the same states. A list may stand beside a mapping only if that has an `order`."""
-    tables = [t for law in (mu, nu) if (t := with_labels(law, "A distribution")) is not None]
+    tables = [t for law in (mu, nu) if (t := _unchecked(law, "A distribution")) is not None]
     if len(tables) == 2:
         order = States(tables[0] | tables[1])
         if len(order) > max(map(len, tables)):
@@ -203,8 +207,9 @@ def value_of_each(given: Any, states: States, name: str) -> Any:
         given = dict(given)  # A view such as graph.degree.
     if callable(given):
         return list(map(given, states))
-    if (table := with_labels(given, name)) is None:
+    if (table := _unchecked(given, name)) is None:
         return _by_state(given, states, name)
+    refuse_missing(table, "Drop it, or give it a name.")
     if missing := [x for x in states.labels if x not in table]:
         raise ValueError(f"{name} has no entry for {missing[0]!r}. Give every state one.")
     return [table[x] for x in states.labels]

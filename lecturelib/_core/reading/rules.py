@@ -62,12 +62,14 @@ def watched(rule: Rule, target: Chosen = NOWHERE, merged: Iterable[Any] | None =
     it also does by splitting one in two. Such a call gives its starts as `merged`.
     """
     seen, rereads, reads = {rounded(x): x for x in merged or ()}, 500, 0
-    seen_floats = False  # Until there are some, a sample of the rows will do.
+    # Until there are floats, a sample of the rows will do. It starts late enough to miss none of
+    # the rows that `reachable` itself samples from the first 10,000.
+    seen_floats = False
 
     def checked(x: Any) -> Row:
         nonlocal rereads, reads, seen_floats
         row, reads = rule(x), reads + 1
-        if reads > 100 and reads % 64 and not seen_floats:
+        if reads > 300 and reads % 64 and not seen_floats:
             return row
         # A rule that draws its move has a single outcome, which may repeat by luck.
         for _ in range(min(rereads // len(row), 40 if len(row) == 1 or reads == 1 else 0)):
