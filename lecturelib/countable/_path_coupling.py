@@ -33,7 +33,8 @@ def mixing_bound(states: States, edges: Lengths, step: Rule, eps: Fraction) -> i
     # Only the proportions of the lengths matter, and floats add whole numbers exactly.
     whole = over_one_denominator(edges.values())[0]
     number = int if float not in map(type, edges.values()) and sum(whole) < 2**53 else float
-    lengths = dict(zip(edges, map(number, whole if number is int else edges.values()), strict=True))
+    unit = 2 ** ((min(whole) * max(whole)).bit_length() // 2)  # So that none over- or underflows.
+    lengths = {z: w if number is int else w / unit for z, w in zip(edges, whole, strict=True)}
     d, place = _shortest_paths(states, lengths), states.positions
 
     def distances(pair: Any, row: Row) -> list[Any]:

@@ -115,6 +115,22 @@ def test_a_factor_of_1_but_for_rounding_is_no_contraction():
             turn.coupling().mixing_bound(lambda x, y: 0.1, nx.cycle_graph(n).edges)
 
 
+@pytest.mark.parametrize("chance", [F(1, 6), 1 / 6])
+@pytest.mark.parametrize(
+    "lengths",
+    [(5e-324,) * 3, (1e308,) * 3, (10**400,) * 3, (1, 0.5, F(1, 3)), (F(1, 10**400), 1, 1)],
+)
+def test_only_the_proportions_of_the_lengths_matter(chance, lengths):
+    # Whatever the lengths, a step on the cube closes an edge with the chance 1/3.
+    moves = dict.fromkeys(product(range(3), (0, 1)), chance)
+    cube = ll.UpdateChain(lambda x, move: (*x[: move[0]], move[1], *x[move[0] + 1 :]), moves)
+    corners = product((0, 1), repeat=3)
+    edges = {(x, (*x[:k], 1, *x[k + 1 :])): lengths[k] for x in corners for k in range(3)}
+    L = sum(map(F, lengths)) / F(min(lengths))
+    theorem = 3 * (math.log(4 * L.numerator) - math.log(L.denominator))
+    assert cube.coupling().mixing_bound(lambda *edge: edges[edge], edges) == math.ceil(theorem)
+
+
 def test_the_colorings_need_every_assignment():
     chain = ll.ColoringChain(nx.complete_graph(3), 5)
     pairs = [p for p in combinations(product(range(5), repeat=3), 2) if ll.hamming(*p) == 1]
