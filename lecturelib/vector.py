@@ -116,8 +116,8 @@ class StateVector(dict[Any, Number]):
 
 
 def _read_value(state: Any, x: Any) -> Number:
-    is_infinite = isinstance(x, float) and x == math.inf
-    return math.inf if is_infinite else read_number(x, f"The value of {state!r}")
+    is_plain = isinstance(x, float) and x > -math.inf  # Infinity will do, but not NaN.
+    return float(x) if is_plain else read_number(x, f"The value of {state!r}")
 
 
 def vector_of(states: States, values: Array) -> StateVector:

@@ -26,6 +26,7 @@ from lecturelib.coloring import _recoloring as recoloring
 from lecturelib.coloring._colorings import Coloring, read_color, read_coloring, require_proper
 from lecturelib.coloring._estimating import CountEstimate
 from lecturelib.coloring._mixing import StateSpace
+from lecturelib.coloring._stepping import Stepper
 from lecturelib.countable import UpdateChain, VertexChain
 from lecturelib.finite import MarkovChain, parts_of
 from lecturelib.inputs import ColoringLike, Real, Record, Seed, Start
@@ -188,7 +189,8 @@ class ColoringChain(VertexChain, UpdateChain):
             >>> path.shape, path[0].tolist()
             ((101, 3), [3, 1, 3])
         """
-        x = self._first(start, run := Run(steps, rng, progress, every, record))
+        run = Run(steps, rng, progress, every, record)
+        x = self._first(start, run)
         if record is None:
             return recoloring.path(self._graph, self.q, x, run)
         return self._path(x, run)
@@ -265,8 +267,8 @@ class ColoringChain(VertexChain, UpdateChain):
         """
         steps = read_count(steps, "steps")
         x = None if start is None else require_proper(self.read_state(start), self._graph)
-        space = StateSpace(self._graph, self.q)
-        return space.stepper().tv_distances(space.starts() if x is None else space.find(x), steps)
+        space = Stepper(self._graph, self.q)
+        return space.tv_distances(space.starts() if x is None else space.find(x), steps)
 
     def mixing_time(self, eps: Real = 0.25) -> int | float:
         """The least $t$ at which the distribution from every start is within `eps` of uniform.
@@ -285,10 +287,8 @@ class ColoringChain(VertexChain, UpdateChain):
         """
         proved = ' Use .mixing_bound(eps, proof="path") for less.' * (self.q > 2 * self.max_degree)
         check_eps(bound := read_eps(eps), proved)
-        space = StateSpace(self._graph, self.q)
-        if not space.is_irreducible():
-            return math.inf
-        return space.stepper().mixing_time(space.starts(), bound)
+        space = Stepper(self._graph, self.q)
+        return space.mixing_time(bound) if space.is_irreducible() else math.inf
 
     def mixing_bound(self, eps: Real = 0.25, *, proof: Literal["basic", "refined", "path"]) -> int:
         r"""A proved upper bound on the mixing time, for a graph of any size.

@@ -70,23 +70,16 @@ def _count_block(graph: Graph, q: int, remedy: str) -> int:
         boundary.append(v)
         kept = [i for i, w in enumerate(boundary) if uncolored[w]]
         boundary = [boundary[i] for i in kept]
-        if not (ways := _color_next(ways, around, kept, q)):
+        before, ways = ways, Counter[Coloring]()
+        for x, number in before.items():
+            used = len(set(x))
+            for c in set(range(min(used + 1, q))) - {x[i] for i in around}:
+                y = (*x, c)
+                # The color `used` stands for all of the q - used that are not on the boundary.
+                ways[_pattern([y[i] for i in kept])] += number * (q - used if c == used else 1)
+        if not ways:
             break
     return ways[()]
-
-
-def _color_next(
-    ways: Counter[Coloring], around: list[int], kept: list[int], q: int
-) -> Counter[Coloring]:
-    """Add a vertex whose neighbors are at the places `around`, and keep the places `kept`."""
-    longer = Counter[Coloring]()
-    for x, number in ways.items():
-        used = len(set(x))
-        for c in set(range(min(used + 1, q))) - {x[i] for i in around}:
-            y = (*x, c)
-            # The color `used` stands for all of the q - used that are not on the boundary.
-            longer[_pattern([y[i] for i in kept])] += number * (q - used if c == used else 1)
-    return longer
 
 
 def _pattern(x: Iterable[int]) -> Coloring:

@@ -16,7 +16,6 @@ from lecturelib._core.linalg.searches import components
 from lecturelib._core.reading import Graph
 from lecturelib.coloring._colorings import Coloring
 from lecturelib.coloring._counting import colorings
-from lecturelib.coloring._stepping import Stepper
 
 _TRANSITIONS = MEMORY.per(OBJECT, "transitions")
 _COLORINGS = LISTED.per(5, "colorings")
@@ -65,11 +64,7 @@ class StateSpace:
         counts.setdiag(self.blocked + self.graph.n)
         return counts
 
-    def stepper(self) -> Stepper:
-        remedy = f"Use .tv_distances with one start and fewer steps. {self.remedy}"
-        return Stepper(self.size, self._step, 2 * self.cliques.size, self._exact_distance, remedy)
-
-    def _step(self, columns: Array) -> Array:
+    def step(self, columns: Array) -> Array:
         """The transition matrix times these columns."""
         if self.transitions < min(3 * self.cliques.size, _TRANSITIONS.most):
             product = self.counts @ columns
@@ -78,7 +73,7 @@ class StateSpace:
         product /= self.graph.n * self.q
         return np.asarray(product)
 
-    def _exact_distance(self, start: int, t: int) -> Fraction:
+    def exact_distance(self, start: int, t: int) -> Fraction:
         """The distance to uniform, from the number of sequences of t moves to each coloring."""
         # A move is two half steps: to a clique and out to a member, or to a wall and back.
         each, (x, clique) = np.arange(self.size), self.members.nonzero()

@@ -1,17 +1,17 @@
 """The mixing time of a chain too large to square, found by following it step by step.
 
-Its matrix must be symmetric with no negative eigenvalue, as that of the recoloring chain is.
+This rests on the recoloring chain's matrix being symmetric, with no negative eigenvalue.
 """
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
 
 from lecturelib._core.data import OPERATIONS, Array
-from lecturelib._core.linalg.mixing import Step, distances, excesses, point_masses, worst_distances
+from lecturelib._core.linalg.mixing import distances, excesses, point_masses, worst_distances
+from lecturelib.coloring._mixing import StateSpace
 
 # Floats decide which side of eps a distance is on, unless the gap is below this share of the
 # distance one step earlier, to which the rounding error is proportional.
@@ -20,24 +20,17 @@ _TIE = 1e-9
 _MARGIN = 0.01
 
 
-@dataclass
-class Stepper:
-    """A chain on `size` states, whose `step` costs so many operations for each column."""
-
-    size: int
-    step: Step
-    cost: int
-    exact_distance: Callable[[int, int], Fraction]  # From a start, at a time.
-    remedy: str
+class Stepper(StateSpace):
+    """The listed chain, followed from some of its starts."""
 
     def tv_distances(self, starts: Array, steps: int) -> Array:
         self._check_work(len(starts), steps)
         laws = (point_masses(self.size, block) for block in self._blocks(starts))
         return worst_distances(self.step, np.full(1, 1 / self.size), laws, steps)
 
-    def mixing_time(self, starts: Array, eps: Fraction) -> int:
+    def mixing_time(self, eps: Fraction) -> int:
         """Follow one start until it has mixed, and then only those that may take longer."""
-        slowest = 0
+        starts, slowest = self.starts(), 0
         for block in self._blocks(starts):
             block = self._doubtful(block, slowest, float(eps))
             if len(block) == 0:
@@ -64,8 +57,9 @@ class Stepper:
 
     def _check_work(self, starts: int, steps: int) -> None:
         work = f"Following {self.size:,} states from {starts:,} start{'s' * (starts != 1)}"
+        remedy = f"Use .tv_distances with one start and fewer steps. {self.remedy}"
         # A step of a tiny chain still takes as long as some thousands of operations.
-        OPERATIONS.check(steps * max(starts * self.cost, 60_000), work, self.remedy)
+        OPERATIONS.check(steps * max(starts * 2 * self.cliques.size, 60_000), work, remedy)
 
     def _degree(self, t: int, eps: float) -> int:
         """A degree at which the series of `_doubtful` is off by at most the margin, or else t."""

@@ -86,7 +86,8 @@ class BirthDeathChain(CountableChain):
             >>> print(BirthDeathChain(up=["1/2", "1/3"], down=["1/3"]).classify())
             null recurrent
         """
-        kinds = [Recurrence.TRANSIENT] * (n := self._rates.last + 2)  # Later ones are alike.
+        n = self._rates.last + 2  # Later states are like the last of these.
+        kinds = [Recurrence.TRANSIENT] * n
         for low, high, kind in _recurrent_classes(self._rates):
             stop = int(min(high + 1, n))
             kinds[low:stop] = [kind] * (stop - low)
@@ -230,7 +231,8 @@ class BirthDeathChain(CountableChain):
         return {x + k: p for k, p in self._rates.changes[min(x, self._rates.last)].items()}
 
     def _distribution(self, t: int, start: Row) -> StateVector:
-        n = max(start) + t + 1 - (low := max(min(start) - t, 0))
+        low = max(min(start) - t, 0)
+        n = max(start) + t + 1 - low  # The states within reach.
         if self._rates.is_exact or n * max(t, 200_000) > OPERATIONS.most:
             return super()._distribution(t, start)
         chances, mu = self._rates.columns(low, n), np.zeros(n)

@@ -58,10 +58,9 @@ class CountableChain(Chain):
 
     def __init__(self, transitions: Callable[[Any], NextStates]) -> None:
         if not callable(transitions):
-            remedy = (
-                "Give a function from x to {next state: probability}. For a table, use MarkovChain."
-            )
-            raise TypeError(f"transitions is a {type(transitions).__name__}. {remedy}")
+            fault = f"transitions is a {type(transitions).__name__}."
+            remedy = "Give a function from x to {next state: probability}."
+            raise TypeError(f"{fault} {remedy} For a table, use MarkovChain.")
         self._transitions = transitions
 
     def __repr__(self) -> str:

@@ -15,13 +15,13 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
-from lecturelib._core.data import DIGITS, LISTED, MEMORY, OBJECT, Array, Number, answer
+from lecturelib._core.data import DIGITS, LISTED, MEMORY, OBJECT, Array, Number, States, answer
 from lecturelib._core.listing.reach import SHORTEN
 from lecturelib._core.reading import Row, Run, read_count, whole_numbers
 from lecturelib._core.sampling import walks
 from lecturelib._core.sampling.passages import Sample
 from lecturelib.countable._chain import CountableChain, Recurrence
-from lecturelib.vector import StateVector
+from lecturelib.vector import StateVector, vector_of
 
 Point = tuple[int, ...]
 _DIMENSIONS = LISTED.per(1000, "dimensions")
@@ -74,10 +74,8 @@ class LatticeWalk(CountableChain):
     def read_state(self, x: object) -> Point:
         coordinates = x if isinstance(x, tuple | list) else np.atleast_1d(np.asarray(x))
         if (point := whole_numbers(coordinates)) is None or len(point) != self._d:
-            remedy = (
-                f"Give a tuple of {self._d} whole numbers, such as the origin, (0,) * {self._d}."
-            )
-            raise ValueError(f"The state is {x!r}. {remedy}")
+            remedy = f"Give a tuple of {self._d} whole numbers, such as the origin"
+            raise ValueError(f"The state is {x!r}. {remedy}, (0,) * {self._d}.")
         return point
 
     def _set(self, given: Any, name: str, example: Any) -> Any:
@@ -107,7 +105,8 @@ class LatticeWalk(CountableChain):
         for (x, share), (offset, p) in product(start.items(), from_origin.items()):
             y = tuple(map(add, x, offset))
             law[y] = law[y] + share * p if y in law else share * p
-        return StateVector({x: law[x] for x in sorted(law)})
+        states = States(sorted(law), are_distinct=True)
+        return vector_of(states, np.array([law[x] for x in states]))
 
     def _first_passage(self, start: Row, target: Any, horizon: int) -> Array:
         if len(start) == len(target.members) == 1 and float not in map(type, start.values()):
@@ -134,17 +133,11 @@ def _law_from_origin(d: int, t: int) -> dict[Point, Number]:
         return [x + y for r in range(radius + 1) for x, y in product(half(r), rest(radius - r))]
 
     @cache
-    def paths(steps: int, x: Point) -> fmpz:
-        """How many paths of so many steps end at x, which is sorted and not negative."""
-        if len(x) <= 2:
-            return _paths_in_plane(steps, x)
-        spare, half = steps - sum(x), len(x) // 2
-        # Choose which s steps go along the first half of the axes.
-        a, b = x[:half], x[half:]
-        choices = range(sum(a), sum(a) + spare + 1, 2)
-        return fmpz(sum(math.comb(steps, s) * paths(s, a) * paths(steps - s, b) for s in choices))
+    def chance(x: Point) -> Number:
+        """Of ending at x, which is sorted and not negative."""
+        paths = _paths_in_plane(t, x) if d <= 2 else _path_counts(x, (t - sum(x)) // 2 + 1)[-1]
+        return answer(fmpq(paths, fmpz(2 * d) ** t))
 
-    chance = cache(lambda x: answer(fmpq(paths(t, x), fmpz(2 * d) ** t)))
     points = (x for radius in range(t % 2, t + 1, 2) for x in sphere(d, radius))
     return {x: chance(tuple(sorted(map(abs, x)))) for x in points}
 

@@ -65,7 +65,8 @@ class Rates:
     def along(self, i: int, j: int) -> tuple[Array, Array]:
         """The chances toward j and away, at the states from i to just before j, up to `last`."""
         low, stop = (i, j) if i < j else (j + 1, i + 1)
-        down, _, up = self.table[:, min(low, self.last) : min(stop, self.last + 1) * (low < stop)]
+        states = slice(min(low, self.last), min(stop, self.last + 1)) if i != j else slice(0)
+        down, _, up = self.table[:, states]
         return (up, down) if i < j else (down[::-1], up[::-1])
 
     def sweep(self, i: int, j: int, term: Value, cost: int) -> tuple[Value, Value]:

@@ -50,20 +50,15 @@ class Structure:
         self.roots, self.class_of = np.flatnonzero(is_root), (is_root.cumsum() - 1)[root]
 
     @cached_property
-    def _leaving(self) -> Array:
-        return np.asarray(self.class_of[self.P.sources] != self.class_of[self.P.targets])
-
-    @cached_property
     def inner(self) -> Matrix:
         """The moves that stay in their class."""
-        return self.P.only(~self._leaving) if len(self.roots) > 1 else self.P
+        P, class_of = self.P, self.class_of
+        return P.only(class_of[P.sources] == class_of[P.targets]) if len(self.roots) > 1 else P
 
     @cached_property
     def closed(self) -> Array:
-        left = (
-            self.class_of[self.P.sources[self._leaving]] if len(self.roots) > 1 else self.roots[:0]
-        )
-        return ~np.bincount(left, minlength=len(self.roots)).astype(bool)
+        can_leave = self.inner.lengths < self.P.lengths
+        return np.asarray(np.bincount(self.class_of[can_leave], minlength=len(self.roots)) == 0)
 
     @cached_property
     def recurrent(self) -> Array:

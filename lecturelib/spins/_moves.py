@@ -4,7 +4,6 @@ A step picks a uniform vertex $v$, and gives it the spin $s$ with a chance in pr
 times $A(s, t)$ for the spin $t$ of each neighbor.
 """
 
-from collections import defaultdict
 from functools import lru_cache, reduce
 from typing import Any
 
@@ -29,12 +28,14 @@ def conditional(model: Model, around: Array) -> Numbers:
 
 
 def row(model: Model, x: tuple[Any, ...]) -> Row:
-    law, spin = defaultdict[Any, Any](int), [model.spins.positions[s] for s in x]
+    law: dict[Any, Number] = {}
+    spin = [model.spins.positions[s] for s in x]
     for v, around in enumerate(model.graph.neighbors):
         y = list(x)
-        for s, p in _options(model, tuple(sorted(map(spin.__getitem__, around)))):
+        for s, p in _options(model, tuple(sorted([spin[w] for w in around]))):
             y[v] = s
-            law[tuple(y)] += p
+            after = tuple(y)
+            law[after] = law[after] + p if after in law else p
     return law
 
 
