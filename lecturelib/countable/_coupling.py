@@ -112,7 +112,7 @@ class Coupling(CountableChain):
         """
         step, edges = watched(self._row), self._edges(distance, map(self.read_state, pairs))
         d = lru_cache(4096)(lambda pair: _length(distance, *pair))  # Many steps lead to one pair.
-        return Contraction(*_path_coupling.largest_factor(edges, step, lambda _, row: map(d, row)))
+        return Contraction(*_path_coupling.largest_factor(edges, step, d))
 
     def mixing_bound(
         self, distance: Distance, pairs: Iterable[tuple[State, State]], eps: Real = 0.25

@@ -131,6 +131,13 @@ def test_only_the_proportions_of_the_lengths_matter(chance, lengths):
     assert cube.coupling().mixing_bound(lambda *edge: edges[edge], edges) == math.ceil(theorem)
 
 
+def test_path_coupling_on_a_long_line():
+    # Under these lengths x lies x² from 0. Two steps in three bring the copies together.
+    chain = ll.UpdateChain(lambda x, stays: x * stays, [0, 0, 1])
+    bound = chain.coupling().mixing_bound(lambda x, y: x + y, pairwise(range(700)))
+    assert bound == math.ceil(math.log(4 * 699**2) / (2 / 3))
+
+
 def test_the_colorings_need_every_assignment():
     chain = ll.ColoringChain(nx.complete_graph(3), 5)
     pairs = [p for p in combinations(product(range(5), repeat=3), 2) if ll.hamming(*p) == 1]
