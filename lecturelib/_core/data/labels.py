@@ -25,8 +25,7 @@ def native(label: Any) -> Any:
     return label.item() if isinstance(label, _NUMPY) else label
 
 
-def natives(labels: Iterable[Any]) -> tuple[Any, ...]:
-    labels = tuple(labels)
+def natives(labels: tuple[Any, ...]) -> tuple[Any, ...]:
     return labels if set(map(type, labels)) <= {tuple, *_PLAIN} else tuple(map(native, labels))
 
 
@@ -140,7 +139,8 @@ def sorting(labels: Sequence[Any]) -> Sequence[int]:
 
 
 def sorted_if_possible(labels: Iterable[Any]) -> list[Any]:
-    return list(map((given := list(labels)).__getitem__, sorting(given)))
+    given = list(labels)
+    return [given[k] for k in sorting(given)]
 
 
 def spelling(label: Any) -> str:

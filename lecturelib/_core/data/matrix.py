@@ -108,7 +108,8 @@ class Matrix:
         """The entries at many pairs (x, y)."""
         wanted = pairs[0].astype(np.int64) * self.n + pairs[1]
         found = np.searchsorted(self._keys, wanted)
-        return self.values[found - (is_zero := self._keys[found] != wanted)].where(~is_zero, 0)
+        is_move = self._keys[found] == wanted
+        return self.values[found * is_move].where(is_move, 0)
 
     @cached_property
     def _keys(self) -> Array:

@@ -59,10 +59,9 @@ class Numbers:
         rounded = np.array([x if type(x) is float else to_float(x) for x in values])
         for i in np.flatnonzero((rounded == 0) | np.isinf(rounded)).tolist():
             if values[i] != rounded[i]:
-                fault = (
-                    f"{number_text(values[i])} is beyond the range of a float, but among floats."
-                )
-                raise ValueError(f'{fault} Write those exactly too, such as "0.5" for 0.5.')
+                fault = "is beyond the range of a float, but stands among floats."
+                remedy = 'Write those exactly too, such as "0.5" for 0.5.'
+                raise ValueError(f"{number_text(values[i])} {fault} {remedy}")
         return Numbers(rounded)
 
     @staticmethod
@@ -278,13 +277,17 @@ def numbered(values: Array) -> tuple[list[Any], Array]:
     if values.dtype.kind != "i" or high - low > len(values):
         distinct, which = np.unique(values, return_inverse=True)
         return distinct.tolist(), which
-    occurs = np.bincount(values := (values - np.int64(low)).astype(np.intp, copy=False)) > 0
+    offsets = (values - np.int64(low)).astype(np.intp, copy=False)
+    occurs = np.bincount(offsets) > 0
     seen = [low + k for k in occurs.nonzero()[0].tolist()]
-    return seen, values if len(seen) == len(occurs) else (occurs.cumsum() - 1)[values]
+    return seen, offsets if occurs.all() else (occurs.cumsum() - 1)[offsets]
 
 
 def by_group(groups: Array) -> Array:
-    """The stable order of some positions. A plain sort is several times as quick as an argsort."""
+    """The stable argsort of numbers under 2**31.
+
+    Each has its place packed into its low bits, because a plain sort is several times as quick.
+    """
     return np.sort(groups.astype(np.int64) << 32 | np.arange(len(groups))) & 0xFFFFFFFF
 
 

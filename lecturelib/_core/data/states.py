@@ -23,7 +23,7 @@ class States:
             labels = labels.to_pylist()
         if isinstance(labels, np.ndarray) and labels.ndim == 2:
             labels = map(tuple, labels.tolist())
-        self._given = labels if isinstance(labels, range) else natives(labels)
+        self._given = labels if isinstance(labels, range) else natives(tuple(labels))
         if isinstance(labels, range):
             return
         try:

@@ -152,8 +152,7 @@ def _dense(Q: Array, onward: Array, leak: Array, b: Array, left: bool) -> Number
 
     States go a block at a time, so that matrix products do nearly all the work.
     """
-    A = np.empty((n := len(Q), n + 1))
-    A[:, :n], A[:, n] = Q, leak
+    n, A = len(Q), np.column_stack([Q, leak])
     A[:, np.flatnonzero(~onward)] = 0
     size = min(max(n // 16, 24), 96)
     blocks = [slice(k, min(k + size, n)) for k in range(0, n, size)]

@@ -43,7 +43,7 @@ def _final_length(now: float, first: float, count: int, done: int, t: int, remed
 
 def _product(A: Matrix, B: Matrix, remaining: int, remedy: str) -> Matrix:
     n, lengths = A.n, np.diff(B.starts)[A.targets]
-    terms = int(lengths.sum())
+    terms = int(lengths.sum(dtype=np.int64))  # In a browser, the default has 32 bits.
     size = terms * (50 if A.is_exact else 1)  # An exact term takes so many times the memory.
     if n <= DENSE.most and (terms > n**3 / (30 if A.is_exact else 1000) or size > _TERMS.most):
         cost = remaining * n**3 * (EXACT_COST / 10 if A.is_exact else DENSE_COST)

@@ -24,8 +24,6 @@ def components(n: int, x: Array, y: Array, starts: Array | None = None) -> Array
     from scipy.sparse.csgraph import connected_components
 
     count, found = connected_components(_sparse(n, x, y, starts), connection="strong")
-    if count == 1:
-        return np.zeros(n, int)
     first = np.full(count, n)
     np.minimum.at(first, found, np.arange(n))
     return np.asarray(first[found])
@@ -54,7 +52,8 @@ def is_thin(A: Any) -> bool:
     # The vertices that wait in a breadth-first search cut the graph, and would become a clique.
     order, parent = breadth_first_order(A, int(np.diff(A.indptr).argmax()), directed=False)
     if 2 * len(order) > len(parent):
-        (place := np.zeros(len(parent), int))[order] = np.arange(len(order))
+        place = np.zeros(len(parent), int)
+        place[order] = np.arange(len(order))
         width = (place - place[np.where(parent < 0, order[0], parent)]).max()
     else:  # This searches every component, but from its rim, where half as many wait.
         width = 2 * np.ptp(np.argsort(reverse_cuthill_mckee(A))[np.array(A.nonzero())], 0).max()

@@ -67,7 +67,7 @@ def _written(text: str, name: str) -> Fraction:
         raise ValueError(f'{fault} Write it like "1/4" or "0.25".') from None
 
 
-def read_count(value: Any, name: str, least: int = 0) -> int:
+def read_count(value: Any, name: str, least: float = 0) -> int:
     """An int, also when it is typed as 1e6."""
     if type(value) is int and value >= least:
         return value
@@ -112,11 +112,9 @@ def read_first_time(value: Any) -> int:
 
 def whole_numbers(values: Iterable[Any]) -> tuple[int, ...] | None:
     """The values as ints, or None if one is not a whole number."""
-    try:
-        read = [read_number(x, "") for x in values]
-    except (TypeError, ValueError):
-        return None
-    return tuple(map(int, read)) if all(x == int(x) for x in read) else None
+    with suppress(TypeError, ValueError):
+        return tuple(read_count(x, "", least=-math.inf) for x in values)
+    return None
 
 
 def read_eps(eps: Any) -> Fraction:

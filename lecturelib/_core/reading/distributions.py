@@ -145,7 +145,8 @@ def read_distribution(
     """The probabilities in state order, and the relative error that they may have."""
     entries, advice = _by_state(given, states, name), "A probability cannot be negative."
     p, error = read_nonnegative(entries, lambda k: f"{name}[{states.label(k)!r}]", advice, RESIDUE)
-    if not is_one(total := (law := p.array).sum(keepdims=True), len(law), error).all():
+    law, total = p.array, p.array.sum(keepdims=True)
+    if not is_one(total, len(law), error).all():
         remedy = remedy if law.any() else "Give some state a positive probability."
         short = f" It lacks {number_text(answer(1 - total[0]))}." * bool(0 < total[0] < 1)
         raise ValueError(f"{name} sums to {sum_text(total[0])}, not 1.{short} {remedy}")

@@ -36,11 +36,9 @@ class Chosen(Container[Any]):
     def require_clear(self, x: Any, before: Any) -> None:
         """Refuse a state of which rounding decides whether it is in the set."""
         twin = self._rounded.get(rounded(x, before), x) if self.members else rounded(x, before, 6)
-        differ = False
         with suppress(LookupError):  # The test may know only the states that occur.
-            differ = twin != x and (twin in self) != (x in self)
-        if differ:
-            raise split_by_rounding(x, twin)
+            if twin != x and (twin in self) != (x in self):
+                raise split_by_rounding(x, twin)
 
 
 NOWHERE = Chosen("", frozenset())

@@ -49,8 +49,9 @@ class AliasTable:
         for runs in sample.runs:
             while horizon and now[0] < runs.stop:
                 draws = sample.rng.random(8 * len(next(sizes)))
-                loop, sample.taken = _passages.prepared(len(draws)), sample.taken + len(draws)
+                loop = _passages.prepared(len(draws))
                 loop(*table, goal, starts[: runs.stop], horizon, draws, now, sample.times)
+                sample.taken += len(draws)
                 sample.forecast(int(now[0]) + 1, sample.horizon * (now[1] > 10**7).item())
         return sample.times
 

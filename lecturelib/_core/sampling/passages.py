@@ -19,9 +19,11 @@ _TRIAL = 10_000_000
 class Sample(Run):
     """The runs of one call: where each starts, and its time, which is inf until it is found."""
 
+    taken = 0  # Steps, in all the runs so far.
+
     def __init__(self, start: Row, runs: Any, horizon: Any, rng: Any, progress: bool) -> None:
         super().__init__(0, rng)
-        runs, self.horizon, self.taken = read_count(runs, "runs"), read_count(horizon, "horizon"), 0
+        runs, self.horizon = read_count(runs, "runs"), read_count(horizon, "horizon")
         _RUNS.check(runs, "This sample", "Take fewer.")
         self.starts, self.times = draw(start, runs, self.rng), np.full(runs, math.inf)
         self.runs = batches(runs, progress, size=256, unit="run")

@@ -64,7 +64,7 @@ def birth_death_walk(down: list[float], up: list[float], draws: Iterator[float],
     last, low, high = len(up) - 1, down[-1], up[-1]
     yield x
     for u in draws:
-        if x >= last:
+        if x >= last:  # One line for both cases would be a tenth slower.
             yield (x := x - 1 if u < low else x + 1 if u >= high else x)
         else:
             yield (x := x - 1 if u < down[x] else x + 1 if u >= up[x] else x)
