@@ -268,3 +268,14 @@ def test_the_keys_of_a_plain_dict_are_read_as_labels():
     ax = plots.distribution({np.int8(-100): 0.5, np.int8(100): 0.5})  # Their distance overflows.
     assert [label.get_text() for label in ax.get_xticklabels()] == ["-100", "100"]
     plt.close(ax.figure)
+
+
+def test_each_run_on_a_lattice_takes_up_the_draws_where_the_last_left_off():
+    times = LatticeWalk(1).passage_times((0,), {(-3,), (3,)}, runs=30, horizon=999, rng=1)
+    draws, expected = iter(np.random.default_rng(1).random(9_999)), []
+    for _ in range(30):
+        x = t = 0
+        while abs(x) < 3:
+            x, t = x + (1 if next(draws) >= 0.5 else -1), t + 1
+        expected.append(t)
+    assert times.tolist() == expected

@@ -27,10 +27,15 @@ class Sample(Run):
         _RUNS.check(runs, "This sample", "Take fewer.")
         self.starts, self.times = draw(start, runs, self.rng), np.full(runs, math.inf)
         self.runs = batches(runs, progress, size=256, unit="run")
+        self._uniforms = super().uniforms()
 
     def batches(self, size: int = 0) -> Iterator[range]:
         """They have no end, and start small, so that a short run wastes little."""
         return (range(64 << min(k, 7)) for k in count())
+
+    def uniforms(self) -> Iterator[float]:
+        """All the runs share them, each going on where the last stopped."""
+        return self._uniforms
 
     def forecast(self, started: int, still_to_take: int = 0) -> None:
         """Refuse the sample if the runs so far show that it would be too long."""

@@ -71,12 +71,22 @@ def birth_death_walk(down: list[float], up: list[float], draws: Iterator[float],
 
 
 def lattice_walk(run: Run, start: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    """A path comes in long pieces. The runs of a sample are often short, and go step by step."""
+
+    def steps(x: list[int], choices: int) -> Iterator[Any]:
+        for u in run.uniforms():
+            move = int(u * choices)
+            x[move // 2] += 1 if move % 2 else -1
+            yield tuple(x)
+
     def pieces(x: Array) -> Iterator[Any]:
         for batch in run.batches(16_384 // len(x)):
             axis, is_up = np.divmod((run.rng.random(len(batch)) * 2 * len(x)).astype(int), 2)
             changes = (axis == np.arange(len(x))[:, None]) * (2 * is_up - 1)
             yield zip(*(x := x[:, -1:] + changes.cumsum(axis=1)).tolist(), strict=True)
 
+    if not run.steps:
+        return chain([start], steps(list(start), 2 * len(start)))
     first = np.array(start, np.int64 if max(map(abs, start)) < 2**62 else object)
     return chain([start], chain.from_iterable(pieces(first[:, None])))
 
