@@ -35,9 +35,8 @@ def count(graph: Graph, q: int) -> int:
     """
     import networkx as nx
 
-    remedy = "Use .estimate_count."
-    if q <= 2 * graph.max_degree:
-        remedy = f"Count a smaller graph. An estimate takes q > 2Δ = {2 * graph.max_degree}."
+    smaller = f"Count a smaller graph. An estimate takes q > 2Δ = {2 * graph.max_degree}."
+    remedy = "Use .estimate_count." if q > 2 * graph.max_degree else smaller
     simple, factors = graph.to_networkx(), Counter[int]()
     factors[q] = nx.number_connected_components(simple)
     for edges in nx.biconnected_component_edges(simple):

@@ -13,6 +13,7 @@ import numpy as np
 
 from lecturelib._core.data import LISTED, OPERATIONS, Array, Matrix, Number, Numbers, States
 from lecturelib._core.data.display import matrix_tex, matrix_text
+from lecturelib._core.data.numbers import answer
 from lecturelib._core.linalg.powers import along_a_line
 from lecturelib._core.reading import Row, Run, in_order, read_count
 from lecturelib._core.reading.distributions import is_row
@@ -228,7 +229,8 @@ class BirthDeathChain(CountableChain):
         return super()._start(dict(enumerate(in_order(given, "start"))) if unlabeled else given)
 
     def _row(self, x: int) -> Row:
-        return {x + k: p for k, p in self._rates.changes[min(x, self._rates.last)].items()}
+        chances = self._rates.table[:, min(x, self._rates.last)].tolist()
+        return {x + k - 1: answer(p) for k, p in enumerate(chances) if p}
 
     def _distribution(self, t: int, start: Row) -> StateVector:
         low = max(min(start) - t, 0)

@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from lecturelib._core.data import Number, States, number_text
@@ -86,11 +86,8 @@ class Coupling(CountableChain):
             (1, 1)  1/4
         """
 
-        def joint(x: Any, y: Any) -> Row:
-            row = rule_of(chain)
-            return cheapest_plan(row(x), row(y), lambda a, b: _length(distance, a, b))
-
-        return cls(chain, joint)
+        row, cost = rule_of(chain), partial(_length, distance)
+        return cls(chain, lambda x, y: cheapest_plan(row(x), row(y), cost))
 
     def contraction(self, distance: Distance, pairs: Iterable[tuple[State, State]]) -> Contraction:
         r"""The largest $\mathbb{E}[d(X', Y')] / d(x, y)$ over the `pairs`, and where it occurs.

@@ -8,7 +8,6 @@ import math
 import sys
 from collections.abc import Mapping, Set
 from fractions import Fraction
-from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -19,7 +18,7 @@ from lecturelib._core.data import DIGITS, LISTED, OPERATIONS, ROUNDING, Array, N
 from lecturelib._core.data.budgets import FRACTION
 from lecturelib._core.data.numbers import answer, long_floats, warn_of_overflow
 from lecturelib._core.linalg.sparse_elimination import recurrence
-from lecturelib._core.reading import RESIDUE, Row, read_numbers
+from lecturelib._core.reading import RESIDUE, read_numbers
 
 Value = Any  # A fraction of FLINT's or a long float, as the chain is exact or not; or math.inf.
 
@@ -37,11 +36,6 @@ class Rates:
     def __init__(self, table: Array, p: Fraction, q: Fraction) -> None:
         self.table, self.down, self.up, self.p, self.q = table, table[0], table[2], p, q
         self.is_exact, self.last = table.dtype == object, table.shape[1] - 1
-
-    @cached_property
-    def changes(self) -> list[Row]:
-        """The distribution of the change of state."""
-        return [{k - 1: answer(r) for k, r in enumerate(row) if r} for row in self.table.T.tolist()]
 
     def columns(self, low: int, n: int) -> Array:
         """The table for n states from `low` on."""
@@ -123,10 +117,9 @@ def read_rates(up: Any, down: Any) -> Rates:
     error = 0 if exact else max(error, other)
     eps = error if error != ROUNDING else sys.float_info.epsilon
     if q[0] and len(downs) > 1 and not any(is_same(q[0], r, eps) for r in (q[1], 1 - p[0])):
-        raise ValueError(
-            f"down[0] is {q[0]}, but there is no step down from 0. If the list starts at state 1, "
-            "put a 0 in front. If it starts at state 0, make its first value 0."
-        )
+        fault = f"down[0] is {q[0]}, but there is no step down from 0."
+        remedy = "If the list starts at state 1, put a 0 in front."
+        raise ValueError(f"{fault} {remedy} If it starts at state 0, make its first value 0.")
     # A sum may pass 1 by as much as a matrix row may. A shortfall is a chance of staying put,
     # unless it is only the last place: 0.7 and 0.3 leave none.
     for i in np.flatnonzero((total := p + q) > 1 + error):
@@ -151,10 +144,9 @@ def is_same(p: Any, q: Any, eps: float) -> bool:
 def _probabilities(given: Any, name: str) -> tuple[Numbers, float]:
     shuffled = hasattr(given, "keys") and list(given.keys()) != list(range(len(given)))  # A Series.
     if callable(given) or isinstance(given, Mapping | Set) or shuffled:
-        raise TypeError(
-            f"{name} is a {type(given).__name__}. Give a list of probabilities from state 0 on; "
-            "its last value repeats forever. For a formula in the state, use CountableChain."
-        )
+        remedy = "Give a list of probabilities from state 0 on; its last value repeats forever."
+        other = "For a formula in the state, use CountableChain."
+        raise TypeError(f"{name} is a {type(given).__name__}. {remedy} {other}")
     if isinstance(given, str) or not np.iterable(given):
         given = [given]
     given = given.to_pylist() if hasattr(given, "to_pylist") else given

@@ -1,6 +1,6 @@
 """What the coloring chain and the spin systems share: a step changes the value at one vertex."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from lecturelib._core.data import Array
@@ -13,6 +13,7 @@ class VertexChain(CountableChain):
     """A state is a tuple with a value for each vertex of a graph."""
 
     _graph: Graph
+    _states: Callable[[Any, Run], Iterator[Any]]  # From a start, at times 0, `every`, ...
 
     @property
     def vertices(self) -> tuple[Any, ...]:
@@ -30,10 +31,6 @@ class VertexChain(CountableChain):
         """A dict by vertex is one state."""
         keys = list(start.keys()) if hasattr(start, "keys") else [0]
         return all(isinstance(x, tuple) and x not in self._graph.vertices for x in keys or [0])
-
-    def _states(self, x: Any, run: Run) -> Iterator[Any]:
-        """The states at times 0, `every`, ..."""
-        raise NotImplementedError
 
     def _walk(self, run: Run) -> Walk:
         return lambda x: self._states(x, run)  # From each start, the batches begin anew.

@@ -13,7 +13,6 @@ from lecturelib._core.data.states import States
 from lecturelib._core.linalg import mixing, powers
 from lecturelib._core.reading import Row, Run, read_count, read_eps, read_subset, read_targets
 from lecturelib._core.reading.adjacency import read_adjacency
-from lecturelib._core.reading.arguments import read_first_time
 from lecturelib._core.reading.distributions import read_distribution, read_function, read_start
 from lecturelib._core.reading.tables import read_chain
 from lecturelib._core.sampling.alias import AliasTable
@@ -649,9 +648,8 @@ class MarkovChain(Chain):
             >>> ruin.hitting_probabilities(1, from_time=0)[1]
             Fraction(1, 1)
         """
-        goal, avoided = read_targets(self._states, targets, avoid)
-        first = read_first_time(from_time)
-        return self._vector(_hitting.hitting_probabilities(self._P, goal, avoided, first))
+        goal, avoided = read_targets(self._states, targets, avoid, from_time)
+        return self._vector(_hitting.hitting_probabilities(self._P, goal, avoided, from_time))
 
     def mean_hitting_times(self, *targets: StateSet, from_time: int = 1) -> StateVector:
         r"""For each start, the mean of the first time $t \ge 1$ at which the chain is at a target.
@@ -670,8 +668,8 @@ class MarkovChain(Chain):
             sun   4
             rain  3
         """
-        (goal, _), first = read_targets(self._states, targets), read_first_time(from_time)
-        return self._vector(_hitting.mean_hitting_times(self._P, goal, first))
+        goal, _ = read_targets(self._states, targets, (), from_time)
+        return self._vector(_hitting.mean_hitting_times(self._P, goal, from_time))
 
     def expected_visits(self, state: StateSet) -> StateVector:
         r"""For each start, the mean number of times $t \ge 0$ at which the chain is at `state`.

@@ -101,10 +101,9 @@ class Structure:
     def require_recurrent(self, states: States) -> None:
         if not self.recurrent.all():
             x = states.labels[self.recurrent.argmin()]
-            raise ValueError(
-                f"The state {x!r} is transient, so pi({x!r}) = 0 and the chain cannot be "
-                "reversed. Keep one of the recurrent .classes(): .markov_chain(*group.states)."
-            )
+            fault = f"The state {x!r} is transient, so pi({x!r}) = 0"
+            remedy = "Keep one of the recurrent .classes(): .markov_chain(*group.states)."
+            raise ValueError(f"{fault} and the chain cannot be reversed. {remedy}")
 
     def require_one_closed_class(self, states: States) -> None:
         if (count := np.count_nonzero(self.closed)) > 1:

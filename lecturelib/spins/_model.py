@@ -29,10 +29,9 @@ class Model:
         # Any positive power of 0 or of 1 is itself.
         is_hard = np.isin(self.log_A, [0, -np.inf]).all() and 0 not in strengths
         if (strengths - {1} or is_repeated) and not is_hard:
-            raise ValueError(
-                "The graph has weighted or repeated edges, but all edges must interact alike. "
-                "To count each pair of neighbors once, pass nx.Graph(nx.to_dict_of_lists(graph))."
-            )
+            fault = "The graph has weighted or repeated edges, but all edges must interact alike."
+            code = "nx.Graph(nx.to_dict_of_lists(graph))"
+            raise ValueError(f"{fault} To count each pair of neighbors once, pass {code}.")
 
     def read(self, given: Any) -> Array:
         """A spin for each vertex, of any weight."""

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from flint import fmpq
@@ -78,6 +78,7 @@ def comparing(n):
 
     def theirs():
         for law in mu, nu:
+            assert set(map(type, chain.from_iterable(law))) == {int}  # No NaN, and no twins.
             assert min(law.values()) >= 0
             assert math.isclose(sum(law.values()), 1)
         return sum(abs(mu.get(x, 0) - nu.get(x, 0)) for x in mu | nu) / 2

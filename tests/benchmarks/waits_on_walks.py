@@ -95,12 +95,15 @@ def rates(n):
 
 
 def resistance(up, down, i):
-    """From state i to infinity, in units of the edge from i."""
-    terms = np.cumprod(np.divide(down, up)[i + 1 :])
-    return 1 + terms.sum() + terms[-1] * down[-1] / (up[-1] - down[-1])
+    """From state i to infinity, in units of the edge from i. Logarithms keep it in range."""
+    logs = np.log(np.divide(down, up)[i + 1 :]).cumsum()
+    rest = logs[-1] + math.log(down[-1] / (up[-1] - down[-1]))
+    return math.exp(np.logaddexp.reduce(np.append(logs, [0, rest])))
 
 
-@job("`hitting_probability` and `expected_visits`, {:,} rates", "NumPy", 9_000, 90_000)
+@job(
+    "`hitting_probability` and `expected_visits`, {:,} rates", "logarithms in NumPy", 9_000, 90_000
+)
 def escaping(n):
     up, down = rates(n)
 

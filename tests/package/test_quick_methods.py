@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction as F
+from functools import partial
 
 import networkx as nx
 import numpy as np
@@ -82,3 +83,22 @@ def test_an_update_that_forgets_a_distant_case_is_refused():
 
     with pytest.raises(TypeError, match="From 555, update does not always return"):
         ll.UpdateChain(update, (1, 2)).markov_chain(0)
+
+
+def test_a_fraction_is_not_cut_off_in_an_array_that_also_holds_an_index():
+    def propose(x, rng, tidy=float):
+        x[1] = tidy(x[1] + rng.normal() * [1, 2][x[0]])
+        return x
+
+    start, log_weight = np.array([1, 0]), lambda x: -float(x[1] ** 2)
+    with pytest.raises(ValueError, match="array of integers"):
+        ll.metropolis_sample(start, propose, log_weight, 100, rng=0)
+    run = ll.metropolis_sample(start, partial(propose, tidy=round), log_weight, 100, rng=0)
+    assert run.array.dtype.kind == "i"
+
+
+def test_float_distances_on_a_chain_with_very_long_fractions():
+    tiny = F(1, 10**400)
+    chain = ll.MarkovChain([[F(3, 4) + tiny, F(1, 4) - tiny], [F(1, 2), F(1, 2)]])
+    found = ll.Coupling.best(chain, lambda x, y: x != y)
+    assert found.contraction(lambda x, y: 0.5 * (x != y), [(0, 1)]).factor == 0.25

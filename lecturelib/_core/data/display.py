@@ -63,10 +63,8 @@ def _matrix(labels: Sequence[Any], entry: Entry, shown: Shown, style: _Style) ->
 
 
 def _pairs(labels: Sequence[Any], values: Any, style: _Style, gap: str) -> list[list[str]]:
-    return [
-        [gap, gap] if i is None else [style.label(labels[i]), style.number(values[i])]
-        for i in _shown(len(labels), 20)
-    ]
+    shown, label, number = _shown(len(labels), 20), style.label, style.number
+    return [[gap, gap] if i is None else [label(labels[i]), number(values[i])] for i in shown]
 
 
 def _aligned(rows: list[list[str]]) -> str:

@@ -96,10 +96,9 @@ def from_the_past(attempt: Function, rng: np.random.Generator, progress: bool, d
     `doubt` says why the wait may be long, if it may.
     """
     if doubt:
-        warn(
-            f"Perfect sampling is proved fast only {doubt} The sample is still exact, but the wait "
-            "may be very long. Stopping slow runs and trying again would bias it."
-        )
+        wait = "The sample is still exact, but the wait may be very long."
+        bias = "Stopping slow runs and trying again would bias it."
+        warn(f"Perfect sampling is proved fast only {doubt} {wait} {bias}")
     past, eras = rng.integers(2**63, size=2).tolist(), 1
     while True:
         ago = (eras - batch.stop for batch in batches(eras, progress, size=1, unit="batch"))

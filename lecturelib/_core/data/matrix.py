@@ -43,8 +43,7 @@ class Matrix:
     def of_dense(array: Array, rounding: float = ROUNDING) -> "Matrix":
         kept, n = array != 0, len(array)
         columns = np.broadcast_to(np.arange(n, dtype=np.int32), array.shape)
-        starts = np.zeros(n + 1, int)
-        kept.sum(axis=1).cumsum(out=starts[1:])
+        starts = np.append(0, kept.sum(axis=1).cumsum())
         return Matrix(starts, columns[kept], Numbers(array[kept]), rounding)
 
     @staticmethod

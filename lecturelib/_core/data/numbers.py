@@ -344,7 +344,8 @@ def over_one_denominator(values: Iterable[Number]) -> tuple[list[int], int]:
 
 def ratio_of_mean(chances: Collection[Number], values: Iterable[Any], divisor: Any) -> Number:
     """The mean value over the divisor. Whole numbers add many times as fast as fractions."""
-    weights, common = (chances, 1) if float in map(type, chances) else over_one_denominator(chances)
+    is_rounded = float in (type(divisor), *map(type, chances))  # Long integers overflow a float.
+    weights, common = (map(float, chances), 1) if is_rounded else over_one_denominator(chances)
     above, below = sum(map(mul, weights, values)), common * divisor
     return above / below if float in (type(above), type(below)) else Fraction(above, below)
 

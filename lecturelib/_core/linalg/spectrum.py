@@ -36,10 +36,9 @@ def trusted(twice: Array, count: int | None = None) -> Array:
     values = twice[0].astype(complex)
     moduli = -np.sort(-np.abs(twice))[:, :count]
     if (shift := np.abs(moduli[0] - moduli[1]).max()) > _TRUSTED:
-        warn(
-            f"These eigenvalues cannot be trusted: rounding alone moves them by {shift:.1g}, and "
-            "their error may be far larger. To see how fast the chain mixes, use .tv_distances."
-        )
+        fault = f"These eigenvalues cannot be trusted: rounding alone moves them by {shift:.1g}"
+        remedy = "To see how fast the chain mixes, use .tv_distances."
+        warn(f"{fault}, and their error may be far larger. {remedy}")
     order = np.lexsort((-values.imag, -values.real, -np.abs(values).round(12)))
     return np.asarray(values[order[:count]])
 

@@ -22,10 +22,9 @@ def read_adjacency(graph: "nx.Graph[Any]", weight: Any) -> tuple[States, Matrix]
     if weight is not None or graph.is_multigraph():
         A = _weights(graph, states, weight)
     if weight is None and graph.is_directed() and _holds_a_chain(graph):
-        raise ValueError(
-            "The weights of the edges are a chain's probabilities. For that chain, pass "
-            'weight="weight". For the walk that ignores them, pass nx.DiGraph(list(graph.edges)).'
-        )
+        fault = "The weights of the edges are a chain's probabilities."
+        other = "For the walk that ignores them, pass nx.DiGraph(list(graph.edges))."
+        raise ValueError(f'{fault} For that chain, pass weight="weight". {other}')
     if not (degrees := A.lengths).all():
         x = states.labels[degrees.argmin()]
         kind = "" if weight is None else " of positive weight"

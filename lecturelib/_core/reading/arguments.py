@@ -104,12 +104,6 @@ class Run:
         return recorded(kept, self.steps // self.every, self.record)
 
 
-def read_first_time(value: Any) -> int:
-    if value not in (0, 1):
-        raise ValueError(f"from_time is {value!r}. Give 0 to count the start, or else 1.")
-    return int(value)
-
-
 def whole_numbers(values: Iterable[Any]) -> tuple[int, ...] | None:
     """The values as ints, or None if one is not a whole number."""
     with suppress(TypeError, ValueError):

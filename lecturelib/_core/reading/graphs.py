@@ -1,7 +1,7 @@
 """Graphs as people pass them."""
 
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -39,8 +39,7 @@ class Graph:
     def to_networkx(self) -> "nx.Graph[int]":
         import networkx as nx
 
-        graph: nx.Graph[int] = nx.from_dict_of_lists(dict(enumerate(self.neighbors)))
-        return graph
+        return cast("nx.Graph[int]", nx.from_dict_of_lists(dict(enumerate(self.neighbors))))
 
     def position(self, vertex: Any) -> int:
         if vertex not in self.vertices:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from io import BytesIO
+from itertools import product
 from numbers import Number
 from typing import Any
 
@@ -76,8 +77,10 @@ def _tried(propose: Propose, start: Any, trials: int) -> Callable[[Any], Any]:
     parts = _parts(start)
     whole = [k for k, part in enumerate(parts) if _is_numeric(part, "biu") and np.ndim(part)]
     # One part may have to stay whole, as an index does, while another is cut off.
-    for chosen in dict.fromkeys([tuple(whole), *zip(whole[:4])] if whole else ()):
-        floats = (_in_floats(x) if k in chosen else x for k, x in enumerate(parts))
+    choices = dict.fromkeys([tuple(whole), *zip(whole[:4])] if whole else ())
+    # An array of objects takes a fraction too, and its other entries can still be indices.
+    for chosen, kind in product(choices, [float] + [object] * (np.ndarray in map(type, parts))):
+        floats = (_in_floats(x, kind) if k in chosen else x for k, x in enumerate(parts))
         fractional = _fractional(propose, _rebuilt(start, floats), trials)
         if fractional and fractional - _fractional(propose, start, trials):
             raise ValueError(
@@ -117,8 +120,8 @@ def _is_numeric(x: Any, kinds: str = "biuf") -> bool:
     return (is_row or isinstance(x, Number | np.ndarray)) and np.asarray(x).dtype.kind in kinds
 
 
-def _in_floats(x: Any) -> Any:
-    return x.astype(float) if isinstance(x, np.ndarray) else type(x)(map(float, x))
+def _in_floats(x: Any, kind: type) -> Any:
+    return x.astype(kind) if isinstance(x, np.ndarray) else type(x)(map(float, x))
 
 
 def _fractional(propose: Propose, x: Any, trials: int) -> set[int]:
@@ -127,7 +130,7 @@ def _fractional(propose: Propose, x: Any, trials: int) -> set[int]:
     with suppress(Exception):  # A proposal that needs integers may do anything with floats.
         for _ in range(trials):
             for k, part in enumerate(_parts(propose(deepcopy(x), rng))):
-                if _is_numeric(part, "f") and np.any(np.mod(part, 1)):
+                if _is_numeric(part, "fO") and np.any(np.mod(part, 1)):
                     found.add(k)
     return found
 

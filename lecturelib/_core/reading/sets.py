@@ -86,8 +86,10 @@ def _empty(name: str, example: Any) -> ValueError:
     return ValueError(f"No state is in {name}. Choose at least one, such as {example!r}.")
 
 
-def read_targets(states: States, targets: tuple[Any, ...], avoid: Any = ()) -> tuple[Array, Array]:
+def read_targets(states: States, targets: Any, avoid: Any, from_time: Any) -> tuple[Array, Array]:
     """Which states are targets, and which are to be avoided."""
+    if from_time not in (0, 1):
+        raise ValueError(f"from_time is {from_time!r}. Give 0 to count the start, or else 1.")
     if not targets:
         raise TypeError("Give at least one target state.")
     goal = np.any([read_subset(states, target, "target") for target in targets], axis=0)
