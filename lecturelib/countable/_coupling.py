@@ -87,7 +87,8 @@ class Coupling(CountableChain):
         """
 
         row, cost = rule_of(chain), partial(_length, distance)
-        return cls(chain, lambda x, y: cheapest_plan(row(x), row(y), cost))
+        plan = lru_cache(16)(lambda mu, nu: cheapest_plan(dict(mu), dict(nu), cost))
+        return cls(chain, lambda x, y: plan(tuple(row(x).items()), tuple(row(y).items())))
 
     def contraction(self, distance: Distance, pairs: Iterable[tuple[State, State]]) -> Contraction:
         r"""The largest $\mathbb{E}[d(X', Y')] / d(x, y)$ over the `pairs`, and where it occurs.

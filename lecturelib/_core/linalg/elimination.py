@@ -9,14 +9,15 @@ Fractions, dense floats and sparse floats each have a method, and so has π of a
 page on speed has the reason.
 """
 
-import math
 from contextlib import suppress
+from functools import reduce
+from itertools import chain
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz
 
-from lecturelib._core.data import DENSE, DIGITS, Array, ArrayLoop, Matrix, Numbers, digits, objects
+from lecturelib._core.data import DENSE, DIGITS, Array, ArrayLoop, Matrix, Numbers, objects
 from lecturelib._core.data.budgets import OPERATIONS, TO_FLOAT
 from lecturelib._core.linalg import iteration, sparse_elimination
 
@@ -129,20 +130,20 @@ def _coupled(rows: Equations, pivot: Array, b: Array, left: bool) -> Array:
     """FLINT solves what substitution leaves."""
     n, place = len(rows), {i: k for k, i in enumerate(rows)}
     # By Cramer's rule, each unknown is about as long as one entry from every row together.
-    length = sum(digits([pivot[i], *row.values()]).max() for i, row in rows.items())
-    OPERATIONS.check(20 * n * n * length, "The exact answer", TO_FLOAT)
+    bits = sum(max(map(fmpq.height_bits, [pivot[i], *row.values()])) for i, row in rows.items())
+    OPERATIONS.check(6 * n * n * bits, "The exact answer", TO_FLOAT)
     # FLINT clears denominators by rows, but in x = b + xQ it is each column that shares one.
-    scale = dict.fromkeys(rows, 1)
+    scale: dict[int, Any] = dict.fromkeys(rows, 1)
     if left and n > 50:  # A small system is quick either way.
-        for i, row in rows.items():
-            for j, value in [(i, pivot[i]), *row.items()]:
-                scale[j] = math.lcm(scale[j], int(value.q))
-        rows = {i: {j: value * scale[j] for j, value in row.items()} for i, row in rows.items()}
+        below = {j: {pivot[j].q} for j in rows}
+        for j, value in chain.from_iterable(map(dict.items, rows.values())):
+            below[j].add(value.q)
+        scale = {j: reduce(fmpz.lcm, below[j]) for j in rows}
     A = fmpq_mat(n, n)
     for i, row in rows.items():
         A[place[i], place[i]] = -pivot[i] * scale[i]
         for j, value in row.items():
-            A[place[i], place[j]] = value
+            A[place[i], place[j]] = value * scale[j]
     x = A.solve(fmpq_mat(n, 1, [-b[i] for i in rows])).entries() if n else []
     return objects(value * scale[i] for i, value in zip(rows, x, strict=True))
 

@@ -45,13 +45,18 @@ def read_number(value: Any, name: str) -> Number:
 
 
 def read_numbers(values: Any, name: Callable[[int], str]) -> tuple[Numbers, float]:
-    """Many at once, and their relative error. Naming each is slow, so that waits for a fault."""
+    """Many at once, and their relative error. Naming each is slow, so that waits for a fault.
+
+    They may share the memory of the reader's array, so they must not be changed or kept.
+    """
     is_typed = isinstance(values, np.ndarray) and values.dtype != object
     kinds = {values.dtype.type} if is_typed else set(map(type, values))
     with suppress(TypeError, ValueError, OverflowError):
+        if kinds <= {Fraction, int}:
+            return Numbers.of(values), ROUNDING
         if not kinds & _FLOATS or kinds - _FLOATS - {int}:
             return Numbers.of([read_number(x, "") for x in values]), rounding_of(kinds)
-        if np.isfinite(floats := np.array(values, float)).all():
+        if np.isfinite(floats := np.asarray(values, float)).all():
             return Numbers(floats), ROUNDING
     return Numbers.of([read_number(x, name(k)) for k, x in enumerate(values)]), rounding_of(kinds)
 

@@ -151,8 +151,8 @@ def read_distribution(
         short = f" It lacks {number_text(answer(1 - total[0]))}." * bool(0 < total[0] < 1)
         raise ValueError(f"{name} sums to {sum_text(total[0])}, not 1.{short} {remedy}")
     if not p.is_exact and law.min() < -RESIDUE:
-        law[(law < 0) | residues(law)] = 0
-    return Numbers(law / law.sum()) if error > ROUNDING else p, error
+        law = np.where((law < 0) | residues(law), 0, law)
+    return Numbers(law / law.sum() if error > ROUNDING else law), error
 
 
 def read_two_distributions(mu: Any, nu: Any, order: States | None) -> tuple[Array, Array]:
