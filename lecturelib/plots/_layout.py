@@ -122,8 +122,9 @@ def _roominess(graph: "nx.Graph[int]", points: Points, enough: float) -> float:
     (u, v), w = np.array(graph.edges)[:2_000].T[..., None], np.arange(len(graph))
     edges, others = points[v] - points[u], points - points[u]
     misses = abs(others - (others / edges).real.clip(0, 1) * edges)
-    clearance = min(spacing(points), 2 * misses[(w != u) & (w != v)].min())
-    return np.inf if clearance >= enough else clearance + spacing(points)
+    apart = spacing(points)
+    clearance = min(apart, 2 * misses[(w != u) & (w != v)].min())
+    return np.inf if clearance >= enough else clearance + apart
 
 
 def fit(points: Points, box: Pairs, *reach: Pairs, most: float = np.inf) -> Points:

@@ -5,6 +5,6 @@ from .budgets import DENSE, DIGITS, ENTRY, LISTED, MEMORY, OBJECT, OPERATIONS, L
 from .labels import has_floats, is_miswritten, listed, native, refuse_missing, refuse_twins, rounded
 from .loops import ArrayLoop, Loop, batches, from_the_past, slowness
 from .matrix import Matrix
-from .numbers import ROUNDING, TINY, Array, Number, Numbers, answer, digits, number_text, objects
+from .numbers import ROUNDING, TINY, Array, Number, Numbers, answer, number_text, objects
 from .paths import Vectors, as_label, read_path, recorded, size_of, stacked
 from .states import States, read_order

@@ -159,7 +159,8 @@ def read_two_distributions(mu: Any, nu: Any, order: States | None) -> tuple[Arra
     """Both on the same states. A list may stand beside a mapping only if that has an `order`."""
     tables = [t for law in (mu, nu) if (t := _unchecked(law, "A distribution")) is not None]
     if len(tables) == 2:
-        order = States(tables[0] | tables[1])
+        mu, nu = tables
+        order = States(mu | nu)
         if len(order) > max(map(len, tables)):
             refuse_twins(order.labels, "Write the states alike in both distributions.")
     elif not tables:

@@ -28,7 +28,7 @@ def count_steps(
     pieces = []
     for seen, which in observed:
         is_in_order = tuple(seen) == states.labels
-        path = which if is_in_order else np.array([*map(states.position, seen)])[which]
+        path = which if is_in_order else states.places(seen)[which]
         pieces.append(path[:-1].astype(np.int64) * n + path[1:])  # The step x -> y is nx + y.
     steps = np.concatenate(pieces)
     if extra or n * n <= 2 * len(steps):

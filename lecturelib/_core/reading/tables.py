@@ -116,7 +116,7 @@ def _frame(P: Any, states: States | None) -> tuple[States, Matrix]:
     if states is not None and own.labels == tuple(range(len(own))) and set(states) != set(own):
         own = _square((len(own), len(own)), states)  # The rows had only numbers, and get names.
     states = _matching(own, states)
-    places = [own.positions[x] for x in states.labels]
+    places = own.places(states.labels)
     # Column by column, because a frame's common type would hide the precision of each.
     columns = [columns[j][places] for j in places]
     if len({column.dtype for column in columns}) == 1:
