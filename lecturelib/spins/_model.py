@@ -27,7 +27,7 @@ class Model:
         strengths = {w for *_, w in graph.edges(data="weight", default=1)}
         is_repeated = graph.is_multigraph() and 2 * len(graph.edges) > len(self.graph.targets)
         # Any positive power of 0 or of 1 is itself.
-        is_hard = np.isin(self.log_A, [0, -np.inf]).all() and 0 not in strengths
+        is_hard = (A.entries()[A.is_positive()] == 1).all() and 0 not in strengths
         if (strengths - {1} or is_repeated) and not is_hard:
             fault = "The graph has weighted or repeated edges, but all edges must interact alike."
             code = "nx.Graph(nx.to_dict_of_lists(graph))"

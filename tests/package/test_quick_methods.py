@@ -102,3 +102,10 @@ def test_float_distances_on_a_chain_with_very_long_fractions():
     chain = ll.MarkovChain([[F(3, 4) + tiny, F(1, 4) - tiny], [F(1, 2), F(1, 2)]])
     found = ll.Coupling.best(chain, lambda x, y: x != y)
     assert found.contraction(lambda x, y: 0.5 * (x != y), [(0, 1)]).factor == 0.25
+
+
+def test_a_repeated_edge_matters_unless_its_weight_is_exactly_0_or_1():
+    twice = nx.MultiGraph(["ab", "ab"])
+    with pytest.raises(ValueError, match="weighted or repeated"):
+        ll.SpinSystem(twice, [[1, 1], [1, 1 + F(1, 10**30)]])
+    assert ll.SpinSystem(twice, [[1, 1], [1, 0]]).partition_function() == 3
